@@ -1,0 +1,32 @@
+/* buf.h: text under construction. `dl_buf out = {arena};` lives as long as that arena.
+ * With a NULL arena it is on the heap, and needs dl_buf_free. */
+#ifndef DL_BUF_H
+#define DL_BUF_H
+#include "base/str.h"
+
+#include <stdarg.h>
+
+typedef struct {
+    dl_arena *arena;
+    char *data;
+    size_t size, capacity;
+} dl_buf;
+
+/* Makes room for `more` bytes and a NUL, and gives the end of the text. `size` is unchanged. */
+char *dl_reserve(dl_buf *out, size_t more) __attribute__((returns_nonnull));
+
+void dl_add(dl_buf *out, dl_str text);
+void dl_add_cstr(dl_buf *out, const char *text);
+void dl_add_char(dl_buf *out, char c);
+void dl_add_repeat(dl_buf *out, char c, size_t count);
+void dl_add_int(dl_buf *out, int64_t value);
+/* Sixteen lower-case digits. */
+void dl_add_hex64(dl_buf *out, uint64_t value);
+void dl_add_format(dl_buf *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void dl_add_vformat(dl_buf *out, const char *format, va_list values)
+    __attribute__((format(printf, 2, 0)));
+
+/* The text so far, followed by a NUL. It is valid until the next addition. */
+dl_str dl_text(dl_buf *out);
+void dl_buf_free(dl_buf *out);
+#endif

@@ -1,0 +1,41 @@
+/* regex.h: PCRE2 on bytes. A pattern is compiled at its first use in each thread, and handed to
+ * the JIT once it has earned that, so one small capture pays for neither more than it must. */
+#ifndef DL_REGEX_H
+#define DL_REGEX_H
+#include "base/str.h"
+
+typedef struct dl_regex {
+    const char *pattern;
+    void *code, *match_data;
+    const size_t *offsets;
+    size_t work;
+    bool jitted;
+    struct dl_regex *next_in_thread;
+} dl_regex;
+
+/* Start a pattern with \G to anchor it where the search starts. */
+#define DL_REGEX(name, source) static _Thread_local dl_regex name = {source}
+
+/* The groups are valid until the same pattern is used again. */
+typedef struct {
+    size_t start, end;
+    const char *subject;
+    const size_t *offsets;
+    size_t groups;
+} dl_match;
+
+/* Finds the first match at or after `from`. `match` may be NULL. */
+bool dl_find(dl_regex *regex, dl_str text, size_t from, dl_match *match);
+
+/* DL_NULL for a group that took no part. */
+static inline dl_str dl_group(const dl_match *match, size_t group)
+{
+    if (group >= match->groups || match->offsets[2 * group] == SIZE_MAX)
+        return DL_NULL;
+    size_t start = match->offsets[2 * group];
+    return (dl_str){match->subject + start, match->offsets[2 * group + 1] - start};
+}
+
+/* Frees the calling thread's compiled patterns. Call it before a thread ends. */
+void dl_regex_release(void);
+#endif

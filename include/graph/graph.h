@@ -1,0 +1,11 @@
+/* graph.h: who holds what, who waits for whom, and who lost. */
+#ifndef DL_GRAPH_H
+#define DL_GRAPH_H
+#include "model/deadlock.h"
+
+/* Sets each transaction's `holds`, and the deadlock's `edges`, `victim` and `victim_reason`. */
+void dl_build_graph(dl_arena *arena, dl_deadlock *deadlock);
+
+/* Whether `request` must wait for `lock`, if both lie on one record or table. */
+bool dl_locks_conflict(const dl_lock *request, const dl_lock *lock);
+#endif

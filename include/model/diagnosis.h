@@ -1,0 +1,33 @@
+/* diagnosis.h: the cause of a deadlock. The verdict is cheap, and always there; the prose is
+ * written only for a deadlock that is shown. */
+#ifndef DL_DIAGNOSIS_H
+#define DL_DIAGNOSIS_H
+#include "base/str.h"
+
+typedef enum { DL_POSSIBLE, DL_LIKELY, DL_CONFIRMED } dl_confidence;
+
+typedef struct {
+    dl_str pattern;
+    dl_str tell; /* what would tell it apart from the verdict */
+} dl_alternative;
+
+typedef struct {
+    dl_str id, text, cost;
+    dl_str sql; /* DL_NULL where it needs none */
+} dl_remedy;
+
+typedef struct {
+    dl_str pattern; /* "unknown" when no rule fits */
+    dl_confidence confidence;
+    dl_strs constraints; /* the foreign keys that may have taken the lock */
+
+    /* Prose. `headline` is DL_NULL until it is written. Names in it stand in backticks. */
+    dl_str headline;
+    dl_strs evidence;
+    DL_LIST(dl_alternative) alternatives;
+    DL_LIST(dl_remedy) remedies; /* best first */
+} dl_diagnosis;
+
+const char *dl_confidence_name(dl_confidence confidence);
+dl_confidence dl_confidence_named(dl_str name);
+#endif

@@ -1,0 +1,17 @@
+cli_sources = files(
+  'args.c',
+  'commands/check.c',
+  'commands/collect.c',
+  'commands/explain.c',
+  'commands/fetch.c',
+  'commands/show.c',
+  'commands/summary.c',
+  'commands/waits.c',
+  'completion.c',
+  'connecting.c',
+  'console.c',
+  'filtering.c',
+  'help.c',
+  'main.c',
+  'showing.c',
+)

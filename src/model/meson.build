@@ -1,0 +1,1 @@
+sources += files('deadlock.c', 'diagnosis.c', 'lock.c', 'wording.c')

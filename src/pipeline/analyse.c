@@ -1,0 +1,37 @@
+#include "pipeline/analyse.h"
+
+#include "classify/classify.h"
+#include "decode/key.h"
+#include "graph/graph.h"
+#include "group/identity.h"
+#include "pipeline/redact.h"
+
+static void decode_lock(dl_arena *arena, dl_lock *lock, const dl_analysis *how)
+{
+    if (lock == NULL)
+        return;
+    DL_EACH (record, lock->records)
+        dl_decode_record(arena, how->schema, lock, record, how->full_rows);
+}
+
+void dl_analyse(dl_arena *arena, dl_deadlock *deadlock, const dl_analysis *how)
+{
+    if (deadlock->stored)
+        return;
+    dl_identify(arena, deadlock);
+    DL_EACH (transaction, deadlock->transactions)
+        decode_lock(arena, transaction->waits, how);
+    dl_build_graph(arena, deadlock);
+    dl_classify(arena, deadlock, how->schema);
+}
+
+void dl_describe(dl_arena *arena, dl_deadlock *deadlock, const dl_analysis *how)
+{
+    DL_EACH (transaction, deadlock->transactions)
+        DL_EACH (lock, transaction->holds)
+            decode_lock(arena, lock, how);
+    if (how->redact && !deadlock->redacted)
+        dl_redact(arena, deadlock);
+    if (deadlock->diagnosis.headline.data == NULL)
+        dl_explain(arena, deadlock, how->schema);
+}

@@ -1,0 +1,1 @@
+sources += files('analyse.c', 'filter.c', 'redact.c')

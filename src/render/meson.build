@@ -1,0 +1,5 @@
+subdir('deadlock')
+subdir('summary')
+subdir('page')
+subdir('gate')
+subdir('waits')

@@ -1,0 +1,5 @@
+cmocka = dependency('cmocka', required: false, disabler: true)
+
+subdir('base')
+subdir('input')
+subdir('schema')
