@@ -1,1 +1,1 @@
-sources += files('graph.c')
+sources += files('graph.c', 'holds.c', 'victim.c')
