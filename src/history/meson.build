@@ -1,1 +1,1 @@
-sources += files('read.c')
+sources += files('members.c', 'read.c', 'write.c')

@@ -1,3 +1,5 @@
+sources += files('escape.c', 'lines.c')
+
 subdir('deadlock')
 subdir('summary')
 subdir('page')

@@ -1,0 +1,193 @@
+#include "history/history.h"
+#include "history/members.h"
+
+static void add_texts(cJSON *parent, const char *name, dl_strs texts)
+{
+    cJSON *array = dl_json_add_array(parent, name);
+    DL_EACH (text, texts)
+        dl_json_add_text(array, NULL, *text);
+}
+
+static bool is_blank(dl_member_type type, const void *value)
+{
+    switch (type) {
+    case DL_AS_TEXT:
+        return ((const dl_str *)value)->data == NULL;
+    case DL_AS_TEXTS:
+        return ((const dl_strs *)value)->count == 0;
+    case DL_AS_NUMBER:
+        return *(const int64_t *)value == DL_UNKNOWN;
+    case DL_AS_FLAG:
+        return !*(const bool *)value;
+    case DL_AS_TIME:
+        return !((const dl_time *)value)->known;
+    default:
+        return false;
+    }
+}
+
+static void add_member(dl_arena *arena, cJSON *object, const dl_member *member, const void *value)
+{
+    const char *name = member->name;
+    switch (member->type) {
+    case DL_AS_TEXT:
+        dl_json_add_text(object, name, *(const dl_str *)value);
+        break;
+    case DL_AS_TEXTS:
+        add_texts(object, name, *(const dl_strs *)value);
+        break;
+    case DL_AS_NUMBER:
+        dl_json_add_int(object, name, *(const int64_t *)value);
+        break;
+    case DL_AS_FLAG:
+        dl_json_add_bool(object, name, *(const bool *)value);
+        break;
+    case DL_AS_TIME:
+        dl_json_add_text(object, name, dl_time_text(arena, *(const dl_time *)value));
+        break;
+    case DL_AS_MODE:
+        dl_json_add_word(object, name, dl_mode_name(*(const dl_mode *)value));
+        break;
+    case DL_AS_SCOPE:
+        dl_json_add_word(object, name, dl_scope_name(*(const dl_scope *)value));
+        break;
+    case DL_AS_LAYOUT:
+        dl_json_add_word(object, name, dl_layout_name(*(const dl_layout *)value));
+        break;
+    case DL_AS_CONFIDENCE:
+        dl_json_add_word(object, name, dl_confidence_name(*(const dl_confidence *)value));
+        break;
+    }
+}
+
+static cJSON *fill(dl_arena *arena, cJSON *object, const dl_member *members, const void *model)
+{
+    for (const dl_member *member = members; member->name != NULL; member++) {
+        const void *value = (const char *)model + member->offset;
+        if (!member->rare || !is_blank(member->type, value))
+            add_member(arena, object, member, value);
+    }
+    return object;
+}
+
+static cJSON *add_object(dl_arena *arena, cJSON *parent, const char *name, const dl_member *members,
+                         const void *model)
+{
+    return fill(arena, dl_json_add_object(parent, name), members, model);
+}
+
+static void add_values(dl_arena *arena, cJSON *parent, const char *name, dl_values values)
+{
+    cJSON *array = dl_json_add_array(parent, name);
+    DL_EACH (value, values)
+        add_object(arena, array, NULL, dl_value_members, value);
+}
+
+static void add_record(dl_arena *arena, cJSON *records, const dl_record *record)
+{
+    cJSON *object = add_object(arena, records, NULL, dl_record_members, record);
+    if (dl_record_delete_marked(record))
+        dl_json_add_bool(object, "delete_marked", true);
+    if (record->key.count > 0)
+        add_values(arena, object, "key", record->key);
+    else
+        dl_json_add_null(object, "key");
+    if (record->row.count > 0)
+        add_values(arena, object, "row", record->row);
+}
+
+static cJSON *add_lock(dl_arena *arena, cJSON *parent, const char *name, const dl_lock *lock)
+{
+    cJSON *object = add_object(arena, parent, name, dl_lock_members, lock);
+    cJSON *records = dl_json_add_array(object, "records");
+    DL_EACH (record, lock->records)
+        add_record(arena, records, record);
+    return object;
+}
+
+/* MariaDB prints "trx id 0" on the locks of a transaction that has written nothing. */
+static bool is_member(const dl_deadlock *deadlock, dl_str id)
+{
+    DL_EACH (member, deadlock->transactions)
+        if (dl_equal(member->id, id) || (member->waits && dl_equal(member->waits->owner, id)))
+            return true;
+    return false;
+}
+
+/* The other printed locks are already there, as some member's `holds` or `waits`. */
+static void add_bystanders(dl_arena *arena, cJSON *object, const dl_deadlock *deadlock,
+                           const dl_transaction *transaction)
+{
+    cJSON *array = NULL;
+    DL_EACH (lock, transaction->printed) {
+        if (deadlock->layout != DL_LAYOUT_MARIADB || is_member(deadlock, lock->owner))
+            continue;
+        array = array ? array : dl_json_add_array(object, "bystanders");
+        dl_json_add_text(add_lock(arena, array, NULL, lock), "transaction", lock->owner);
+    }
+}
+
+static void add_transaction(dl_arena *arena, cJSON *transactions, const dl_deadlock *deadlock,
+                            const dl_transaction *transaction)
+{
+    cJSON *object = add_object(arena, transactions, NULL, dl_transaction_members, transaction);
+    if (transaction->earlier_known) {
+        cJSON *statements = dl_json_add_array(object, "earlier_statements");
+        DL_EACH (earlier, transaction->earlier)
+            add_object(arena, statements, NULL, dl_earlier_members, earlier);
+    } else {
+        dl_json_add_null(object, "earlier_statements");
+    }
+    cJSON *holds = dl_json_add_array(object, "holds");
+    DL_EACH (lock, transaction->holds)
+        add_lock(arena, holds, NULL, lock);
+    if (transaction->waits != NULL)
+        add_lock(arena, object, "waits", transaction->waits);
+    else
+        dl_json_add_null(object, "waits");
+    add_bystanders(arena, object, deadlock, transaction);
+}
+
+static void add_edge(dl_arena *arena, cJSON *edges, const dl_deadlock *deadlock,
+                     const dl_edge *edge)
+{
+    const dl_transaction *blocker = &deadlock->transactions.items[edge->blocker];
+    cJSON *object = dl_json_add_object(edges, NULL);
+    dl_json_add_int(object, "waiter", deadlock->transactions.items[edge->waiter].number);
+    dl_json_add_int(object, "blocker", blocker->number);
+    DL_EACH (lock, blocker->holds)
+        if (lock == edge->blocking)
+            dl_json_add_int(object, "hold", lock - blocker->holds.items);
+    fill(arena, object, dl_edge_members, edge);
+}
+
+static void add_diagnosis(dl_arena *arena, cJSON *parent, const dl_diagnosis *diagnosis)
+{
+    cJSON *object = add_object(arena, parent, "diagnosis", dl_diagnosis_members, diagnosis);
+    cJSON *patterns = dl_json_add_array(object, "alternatives");
+    cJSON *tells = dl_json_add_array(object, "tells");
+    DL_EACH (alternative, diagnosis->alternatives) {
+        dl_json_add_text(patterns, NULL, alternative->pattern);
+        dl_json_add_text(tells, NULL, alternative->tell);
+    }
+    cJSON *remedies = dl_json_add_array(object, "remedies");
+    DL_EACH (remedy, diagnosis->remedies)
+        add_object(arena, remedies, NULL, dl_remedy_members, remedy);
+}
+
+cJSON *dl_deadlock_json(dl_arena *arena, const dl_deadlock *deadlock)
+{
+    cJSON *object = dl_json_new_object(arena);
+    dl_json_add_int(object, "format_version", DL_FORMAT_VERSION);
+    fill(arena, object, dl_deadlock_members, deadlock);
+    add_object(arena, object, "source", dl_source_members, deadlock);
+    dl_json_add_bool(object, "complete", deadlock->missing.count == 0);
+    cJSON *transactions = dl_json_add_array(object, "transactions");
+    DL_EACH (transaction, deadlock->transactions)
+        add_transaction(arena, transactions, deadlock, transaction);
+    cJSON *edges = dl_json_add_array(object, "edges");
+    DL_EACH (edge, deadlock->edges)
+        add_edge(arena, edges, deadlock, edge);
+    add_diagnosis(arena, object, &deadlock->diagnosis);
+    return object;
+}
