@@ -32,4 +32,6 @@ dl_str dl_sql_unquote(dl_arena *arena, dl_sql_token token);
 /* Append a name in backticks, or a string literal, that is safe whatever it holds. */
 void dl_sql_add_name(dl_buf *out, dl_str name);
 void dl_sql_add_string(dl_buf *out, dl_str text);
+/* Appends two upper-case digits for each byte. */
+void dl_sql_add_hex(dl_buf *out, dl_str bytes);
 #endif

@@ -1,1 +1,1 @@
-sources += files()
+sources += files('lexer.c', 'normalise.c', 'quote.c', 'redact.c')
