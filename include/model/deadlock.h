@@ -38,6 +38,8 @@ typedef struct {
     /* Set from a live server. */
     bool earlier_known;
     DL_LIST(dl_earlier_statement) earlier; /* of this transaction only, oldest first */
+    bool earlier_partial; /* the oldest of them are gone, so a statement that is absent proves
+                             nothing */
     dl_str isolation;
 
     dl_locks holds;    /* set by the wait graph: granted locks only */
