@@ -31,4 +31,8 @@ const cJSON *dl_json_member(const cJSON *object, const char *name);
 dl_str dl_json_text(const cJSON *object, const char *name);
 int64_t dl_json_int(const cJSON *object, const char *name);
 bool dl_json_bool(const cJSON *object, const char *name);
+
+/* Removes a member and gives it, or NULL. Taking members in the order that they were written costs
+ * one comparison each. `object` may be NULL. */
+cJSON *dl_json_take(cJSON *object, const char *name);
 #endif

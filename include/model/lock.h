@@ -41,6 +41,7 @@ typedef struct {
 
     /* Set by decoding. */
     bool decoded;
+    bool hidden; /* by redaction: `key` holds placeholders */
     dl_values key, row;
     dl_str mismatch; /* why the schema was not applied to this record */
 } dl_record;

@@ -43,6 +43,9 @@ cJSON *dl_json_new_array(dl_arena *arena)
 cJSON *dl_json_parse(dl_arena *arena, dl_str text, size_t *used)
 {
     use(arena);
+    /* Before 1.7.18, cJSON reads one byte past a text that ends in a comma. */
+    while (dl_ends(text, DL_S(",")))
+        text.size--;
     const char *end = text.data;
     cJSON *tree = cJSON_ParseWithLengthOpts(text.data, text.size, &end, false);
     if (used != NULL)
@@ -133,4 +136,16 @@ int64_t dl_json_int(const cJSON *object, const char *name)
 bool dl_json_bool(const cJSON *object, const char *name)
 {
     return cJSON_IsTrue(dl_json_member(object, name));
+}
+
+cJSON *dl_json_take(cJSON *object, const char *name)
+{
+    for (cJSON **link = object ? &object->child : NULL; link && *link; link = &(*link)->next) {
+        cJSON *member = *link;
+        if (member->string[0] == name[0] && strcmp(member->string, name) == 0) {
+            *link = member->next;
+            return member;
+        }
+    }
+    return NULL;
 }

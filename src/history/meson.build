@@ -1,1 +1,1 @@
-sources += files('members.c', 'read.c', 'write.c')
+sources += files('members.c', 'read.c', 'restore.c', 'write.c')

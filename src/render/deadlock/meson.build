@@ -1,1 +1,1 @@
-sources += files('json.c', 'text.c')
+sources += files('cycle.c', 'json.c', 'text.c', 'tsv.c')

@@ -1,11 +1,197 @@
+#include "render/deadlock/cycle.h"
 #include "render/deadlock/format.h"
-#include "render/lines.h"
+
+enum { LABEL_WIDTH = 10, MOST_REMEDIES = 3 };
+
+static void begin_entry(dl_lines *lines, dl_style style, dl_str label, size_t hang)
+{
+    dl_begin_line(lines, 0, LABEL_WIDTH + hang);
+    dl_put(lines, style, label);
+    dl_pad_to(lines, LABEL_WIDTH);
+}
+
+static void put_entry(dl_lines *lines, dl_style style, dl_str label, dl_str text)
+{
+    begin_entry(lines, style, label, 0);
+    dl_put_prose(lines, DL_PLAIN, text);
+    dl_end_line(lines);
+}
+
+static void put_title(dl_lines *lines, const dl_deadlock *deadlock)
+{
+    dl_buf place = {lines->out->arena};
+    dl_add(&place, deadlock->source.name);
+    if (place.size > 0 && deadlock->source.line != DL_UNKNOWN) {
+        dl_add_char(&place, ':');
+        dl_add_int(&place, deadlock->source.line);
+    }
+    dl_begin_line(lines, 0, 0);
+    dl_put_unbroken(lines, DL_STRONG, dl_text(&place));
+    dl_put_unbroken(lines, DL_STRONG, place.size > 0 ? DL_S(":") : DL_NULL);
+    dl_put(lines, DL_PLAIN, place.size > 0 ? DL_S(" ") : DL_NULL);
+    dl_put(lines, DL_BAD, deadlock->diagnosis.pattern);
+    if (!dl_equal(deadlock->diagnosis.pattern, DL_S("unknown"))) {
+        dl_put(lines, DL_PLAIN, DL_S(" ("));
+        dl_put(lines, DL_PLAIN, dl_cstr(dl_confidence_name(deadlock->diagnosis.confidence)));
+        dl_put(lines, DL_PLAIN, DL_S(")"));
+    }
+    dl_end_line(lines);
+    dl_paragraph(lines, 0, DL_PLAIN, deadlock->diagnosis.headline);
+    dl_end_line(lines);
+}
+
+static void put_victim(dl_lines *lines, const dl_deadlock *deadlock)
+{
+    dl_buf words = {lines->out->arena};
+    if (deadlock->victim == DL_UNKNOWN) {
+        dl_add(&words, DL_S("The report does not tell which transaction was rolled back"));
+    } else {
+        dl_add_member_name(&words, deadlock->victim);
+        dl_add(&words, DL_S(" was rolled back"));
+        dl_add_cstr(&words, deadlock->victim_reason.size > 0 ? ": " : "");
+        dl_add(&words, deadlock->victim_reason);
+    }
+    dl_add_char(&words, '.');
+    put_entry(lines, DL_STRONG, DL_S("victim:"), dl_text(&words));
+}
+
+static void put_evidence(dl_lines *lines, const dl_diagnosis *diagnosis)
+{
+    DL_EACH (fact, diagnosis->evidence) {
+        begin_entry(lines, DL_STRONG,
+                    fact == diagnosis->evidence.items ? DL_S("evidence:") : DL_NULL, 2);
+        dl_put(lines, DL_FAINT, DL_S("- "));
+        dl_put_prose(lines, DL_PLAIN, *fact);
+        dl_end_line(lines);
+    }
+    DL_EACH (alternative, diagnosis->alternatives) {
+        begin_entry(lines, DL_CAUTION, DL_S("or else:"), 0);
+        dl_put(lines, DL_STRONG, alternative->pattern);
+        dl_put(lines, DL_PLAIN, alternative->tell.size > 0 ? DL_S(". ") : DL_NULL);
+        dl_put_prose(lines, DL_PLAIN, alternative->tell);
+        dl_end_line(lines);
+    }
+}
+
+static void put_missing(dl_lines *lines, dl_strs missing)
+{
+    if (missing.count == 0)
+        return;
+    begin_entry(lines, DL_CAUTION, DL_S("missing:"), 0);
+    dl_put(lines, DL_PLAIN, DL_S("The input lacks "));
+    DL_EACH (part, missing) {
+        if (part != missing.items)
+            dl_put(lines, DL_PLAIN, part == DL_LAST(missing) ? DL_S(" and ") : DL_S(", "));
+        dl_put_prose(lines, DL_PLAIN, *part);
+    }
+    dl_put(lines, DL_PLAIN, DL_S("."));
+    dl_end_line(lines);
+}
+
+static void put_note(dl_lines *lines, dl_str note)
+{
+    if (note.size > 0)
+        put_entry(lines, DL_CAUTION, DL_S("note:"), note);
+}
+
+static void put_notes(dl_lines *lines, const dl_deadlock *deadlock)
+{
+    bool inferred = false, guessed = false;
+    dl_str mismatch = DL_NULL;
+    DL_EACH (edge, deadlock->edges)
+        inferred |= edge->inferred;
+    DL_EACH (member, deadlock->transactions) {
+        if (member->waits == NULL || member->waits->records.count == 0)
+            continue;
+        const dl_record *record = member->waits->records.items;
+        guessed |= record->key.count > 0 && record->key.items[0].guessed;
+        mismatch = mismatch.data ? mismatch : record->mismatch;
+    }
+    if (inferred)
+        put_note(lines,
+                 DL_S("What is marked (inferred) is not in the report, but follows from it."));
+    put_note(lines, mismatch);
+    if (guessed && mismatch.data == NULL && !deadlock->redacted)
+        put_note(lines,
+                 DL_S("Key values are guessed from their bytes; --schema makes them exact."));
+    DL_EACH (note, deadlock->notes)
+        put_note(lines, *note);
+    if (deadlock->missed > 0)
+        put_note(lines, dl_format(lines->out->arena, "The collector missed %lld before this one.",
+                                  (long long)deadlock->missed));
+}
+
+static void put_remedy(dl_lines *lines, const dl_remedy *remedy, size_t rank)
+{
+    enum { NUMBER_WIDTH = 3, COLUMN = LABEL_WIDTH + NUMBER_WIDTH };
+    begin_entry(lines, DL_GOOD, rank == 1 ? DL_S("help:") : DL_NULL, NUMBER_WIDTH);
+    dl_put_count(lines, DL_GOOD, (int64_t)rank);
+    dl_put(lines, DL_GOOD, DL_S(". "));
+    dl_put_prose(lines, DL_PLAIN, remedy->text);
+    dl_end_line(lines);
+    if (remedy->sql.size > 0) {
+        dl_begin_line(lines, COLUMN + 2, COLUMN + 2);
+        dl_put_lines(lines, DL_CODE, remedy->sql);
+        dl_end_line(lines);
+    }
+    if (remedy->cost.size > 0) {
+        dl_begin_line(lines, COLUMN, COLUMN);
+        dl_put(lines, DL_FAINT, DL_S("Cost: "));
+        dl_put_prose(lines, DL_FAINT, remedy->cost);
+        dl_end_line(lines);
+    }
+}
+
+static void put_remedies(dl_lines *lines, const dl_diagnosis *diagnosis)
+{
+    size_t shown = dl_min(diagnosis->remedies.count, MOST_REMEDIES);
+    if (shown > 0)
+        dl_end_line(lines);
+    for (size_t i = 0; i < shown; i++)
+        put_remedy(lines, &diagnosis->remedies.items[i], i + 1);
+    if (shown < diagnosis->remedies.count) {
+        dl_begin_line(lines, LABEL_WIDTH, LABEL_WIDTH);
+        dl_put_count(lines, DL_PLAIN, (int64_t)(diagnosis->remedies.count - shown));
+        dl_put(lines, DL_PLAIN, DL_S(" more: "));
+        dl_put(lines, DL_CODE, DL_S("deadlens explain "));
+        dl_put(lines, DL_CODE, diagnosis->pattern);
+        dl_end_line(lines);
+    }
+}
+
+static void put_footer(dl_lines *lines, const dl_deadlock *deadlock)
+{
+    dl_buf words = {lines->out->arena};
+    dl_add(&words, dl_time_text(words.arena, deadlock->time));
+    dl_add_cstr(&words, words.size > 0 ? ", " : "");
+    if (deadlock->server.size > 0) {
+        dl_add(&words, DL_S("server "));
+        dl_add(&words, deadlock->server);
+        dl_add(&words, DL_S(", "));
+    }
+    dl_add(&words, DL_S("fingerprint "));
+    dl_add(&words, deadlock->fingerprint);
+    dl_add_cstr(&words, deadlock->redacted ? ", redacted" : "");
+    dl_end_line(lines);
+    dl_paragraph(lines, 0, DL_FAINT, dl_text(&words));
+}
 
 static void add_deadlock(dl_buf *out, const dl_deadlock *deadlock, bool color, int64_t position)
 {
     (void)position;
-    dl_labelled(&(dl_lines){out, color}, 0, DL_BAD, deadlock->diagnosis.pattern,
-                deadlock->diagnosis.headline);
+    dl_lines lines = {out, color};
+    put_title(&lines, deadlock);
+    dl_put_cycle(&lines, deadlock);
+    put_victim(&lines, deadlock);
+    put_evidence(&lines, &deadlock->diagnosis);
+    put_missing(&lines, deadlock->missing);
+    put_notes(&lines, deadlock);
+    put_remedies(&lines, &deadlock->diagnosis);
+    put_footer(&lines, deadlock);
 }
 
-const dl_deadlock_format dl_text_format = {add_deadlock, .separator = "\n"};
+const dl_deadlock_format dl_text_format = {
+    add_deadlock,
+    .separator =
+        "\n--------------------------------------------------------------------------------\n",
+};
