@@ -18,6 +18,8 @@ char *dl_reserve(dl_buf *out, size_t more) __attribute__((returns_nonnull));
 void dl_add(dl_buf *out, dl_str text);
 void dl_add_cstr(dl_buf *out, const char *text);
 void dl_add_char(dl_buf *out, char c);
+/* As UTF-8; U+FFFD for what is no character. */
+void dl_add_code_point(dl_buf *out, uint32_t code);
 void dl_add_repeat(dl_buf *out, char c, size_t count);
 void dl_add_int(dl_buf *out, int64_t value);
 /* Sixteen lower-case digits. */

@@ -6,6 +6,7 @@
 
 typedef struct dl_regex {
     const char *pattern;
+    bool phrase;
     void *code, *match_data;
     const size_t *offsets;
     size_t work;
@@ -15,6 +16,8 @@ typedef struct dl_regex {
 
 /* Start a pattern with \G to anchor it where the search starts. */
 #define DL_REGEX(name, source) static _Thread_local dl_regex name = {source}
+/* The same, but case is ignored, and a space stands for any white space or none. */
+#define DL_PHRASE(name, source) static _Thread_local dl_regex name = {source, true}
 
 /* The groups are valid until the same pattern is used again. */
 typedef struct {

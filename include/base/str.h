@@ -62,11 +62,26 @@ static inline bool dl_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static inline char dl_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+/* The index of the first byte from `at` on that is not white space, or the size of the text. */
+static inline size_t dl_skip_space(dl_str text, size_t at)
+{
+    while (at < text.size && dl_is_space(text.data[at]))
+        at++;
+    return at;
+}
+
 /* Ignores the case of ASCII letters. */
 bool dl_equal_fold(dl_str a, dl_str b);
 int dl_compare(dl_str a, dl_str b);
 bool dl_contains(dl_str text, dl_str part);
 dl_str dl_trim(dl_str text);
+/* Trimmed, with one space for each run of white space. It is a copy only where it must be. */
+dl_str dl_squeeze(dl_arena *arena, dl_str text);
 
 /* The index of the newline that ends the line at `at`, or the size of the text. */
 size_t dl_line_end(dl_str text, size_t at);

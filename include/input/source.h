@@ -13,6 +13,8 @@ dl_source *dl_source_open(const char *path, dl_error *err);
 bool dl_source_read(dl_source *source, dl_buf *out, size_t size, dl_error *err);
 /* How much of the file has been read, from 0 to 1; negative for a pipe. */
 double dl_source_progress(const dl_source *source);
+/* Whether a read would wait, because a pipe has been silent for a moment. */
+bool dl_source_idle(const dl_source *source);
 void dl_source_close(dl_source *source);
 
 /* Appends a whole file. More than `limit` bytes of text is an error. */

@@ -21,11 +21,13 @@ typedef enum {
     DL_SIGN_CLIENT_ERROR = 1 << 7,
     DL_SIGN_HEADINGS_ONLY = 1 << 8,
     DL_SIGN_TEXT = 1 << 9,
+    DL_SIGN_FRAGMENT = 1 << 10, /* words of a report, but nothing that can be read */
 } dl_sign;
 
 typedef struct {
     dl_deadlock deadlock; /* unless it is `stored`, the caller sets its `source` */
     size_t start;         /* reading again from here finds it, and all that follow it */
+    bool untitled;        /* it has headings but no opening, so it may only quote another */
 } dl_found;
 
 /* A part that could not be read. It makes the whole input an error. */

@@ -3,6 +3,7 @@
 #ifndef DL_STREAM_H
 #define DL_STREAM_H
 #include "base/error.h"
+#include "model/batch.h"
 #include "pipeline/analyse.h"
 
 /* What one input turned out to be. */

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistr.h>
 
 static void grow(dl_buf *out, size_t least)
 {
@@ -38,6 +39,14 @@ void dl_add_char(dl_buf *out, char c)
 {
     *dl_reserve(out, 1) = c;
     out->size++;
+}
+
+void dl_add_code_point(dl_buf *out, uint32_t code)
+{
+    enum { LONGEST = 4, REPLACEMENT = 0xFFFD };
+    uint8_t *end = (uint8_t *)dl_reserve(out, LONGEST);
+    int size = u8_uctomb(end, code, LONGEST);
+    out->size += (size_t)(size > 0 ? size : u8_uctomb(end, REPLACEMENT, LONGEST));
 }
 
 void dl_add_repeat(dl_buf *out, char c, size_t count)

@@ -1,5 +1,7 @@
 #include "base/regex.h"
 
+#include "base/buf.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,12 +13,22 @@ enum { JIT_AFTER = 16 * 1024, COST_OF_A_CALL = 128 };
 
 static _Thread_local dl_regex *compiled;
 
+static bool is_anchored(const dl_regex *regex)
+{
+    return dl_starts(dl_cstr(regex->pattern), DL_S("\\G"));
+}
+
 static void compile(dl_regex *regex)
 {
+    dl_buf source = {0};
+    for (const char *c = regex->pattern; *c != '\0'; c++)
+        dl_add(&source, regex->phrase && *c == ' ' ? DL_S("\\s*+") : (dl_str){c, 1});
+    uint32_t options =
+        (regex->phrase ? PCRE2_CASELESS : 0) | (is_anchored(regex) ? PCRE2_NO_START_OPTIMIZE : 0);
     int error;
     size_t at;
-    regex->code =
-        pcre2_compile((PCRE2_SPTR)regex->pattern, PCRE2_ZERO_TERMINATED, 0, &error, &at, NULL);
+    regex->code = pcre2_compile((PCRE2_SPTR)source.data, source.size, options, &error, &at, NULL);
+    dl_buf_free(&source);
     if (regex->code != NULL)
         regex->match_data = pcre2_match_data_create_from_pattern(regex->code, NULL);
     if (regex->match_data == NULL) {
@@ -32,8 +44,7 @@ static void warm_up(dl_regex *regex, size_t bytes)
 {
     if (regex->code == NULL)
         compile(regex);
-    bool anchored = dl_starts(dl_cstr(regex->pattern), DL_S("\\G"));
-    regex->work += COST_OF_A_CALL + (anchored || bytes < JIT_AFTER ? 0 : bytes);
+    regex->work += COST_OF_A_CALL + (is_anchored(regex) || bytes < JIT_AFTER ? 0 : bytes);
     if (regex->work >= JIT_AFTER)
         regex->jitted = pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE) == 0;
 }
@@ -59,6 +70,6 @@ void dl_regex_release(void)
         compiled = regex->next_in_thread;
         pcre2_match_data_free(regex->match_data);
         pcre2_code_free(regex->code);
-        *regex = (dl_regex){regex->pattern};
+        *regex = (dl_regex){regex->pattern, regex->phrase};
     }
 }

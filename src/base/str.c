@@ -6,17 +6,12 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-static int lower(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c;
-}
-
 bool dl_equal_fold(dl_str a, dl_str b)
 {
     if (a.size != b.size)
         return false;
     for (size_t i = 0; i < a.size; i++)
-        if (lower(a.data[i]) != lower(b.data[i]))
+        if (dl_lower(a.data[i]) != dl_lower(b.data[i]))
             return false;
     return true;
 }
@@ -40,6 +35,24 @@ dl_str dl_trim(dl_str text)
     while (text.size > 0 && dl_is_space(text.data[text.size - 1]))
         text.size--;
     return text;
+}
+
+dl_str dl_squeeze(dl_arena *arena, dl_str text)
+{
+    text = dl_trim(text);
+    size_t at = 1;
+    while (at < text.size &&
+           ((uint8_t)text.data[at] > ' ' || (text.data[at] == ' ' && text.data[at - 1] != ' ')))
+        at++;
+    if (at >= text.size)
+        return text;
+    dl_buf out = {arena};
+    for (at = 0; at < text.size; at++)
+        if (!dl_is_space(text.data[at]))
+            dl_add_char(&out, text.data[at]);
+        else if (!dl_is_space(text.data[at - 1]))
+            dl_add_char(&out, ' ');
+    return dl_text(&out);
 }
 
 size_t dl_line_end(dl_str text, size_t at)

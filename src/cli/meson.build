@@ -13,5 +13,7 @@ cli_sources = files(
   'filtering.c',
   'help.c',
   'main.c',
+  'reading.c',
   'showing.c',
+  'verdict.c',
 )

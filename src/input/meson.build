@@ -1,1 +1,12 @@
-sources += files()
+sources += files(
+  'archive.c',
+  'escapes.c',
+  'exports.c',
+  'markup.c',
+  'prefixes.c',
+  'rewrite.c',
+  'signs.c',
+  'source.c',
+  'spacing.c',
+  'text.c',
+)

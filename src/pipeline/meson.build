@@ -1,1 +1,1 @@
-sources += files('analyse.c', 'filter.c', 'redact.c')
+sources += files('analyse.c', 'filter.c', 'pieces.c', 'redact.c', 'stream.c')

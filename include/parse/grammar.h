@@ -1,0 +1,93 @@
+/* grammar.h: the tokens of a deadlock report. Case and spacing are free, and a token need not
+ * start a line, so joined and wrapped lines read as the server's own do. */
+#ifndef DL_PARSE_GRAMMAR_H
+#define DL_PARSE_GRAMMAR_H
+#include "base/regex.h"
+
+typedef enum {
+    DL_TOKEN_TRANSACTION, /* TRANSACTION 7, ACTIVE 0 sec inserting */
+    DL_TOKEN_TABLES,      /* mysql tables in use 1, locked 1 */
+    DL_TOKEN_THREAD,      /* MySQL thread id 9, OS thread handle 1, query id 70 */
+    DL_TOKEN_LOCK,        /* RECORD LOCKS ..., TABLE LOCK ... */
+    DL_TOKEN_RECORD,      /* Record lock, heap no 3 PHYSICAL RECORD: ... */
+    DL_TOKEN_HEADING,     /* an opening line or a *** line, with its log prefix */
+    DL_TOKEN_COUNTS,      /* 3 lock struct(s), heap size 1128, ... */
+    DL_TOKEN_MESSAGE,     /* any other message of an error log, with its newline */
+    DL_TOKEN_ELSEWHERE,   /* starts text that looks like a report and is none */
+    DL_TOKEN_END,
+} dl_token_kind;
+
+/* The groups of each token. */
+enum { DL_TRX_ID = 1, DL_TRX_SECONDS, DL_TRX_OPERATION };
+enum { DL_TABLES_IN_USE = 1, DL_TABLES_LOCKED };
+enum { DL_THREAD_MARIADB = 1, DL_THREAD_ID, DL_THREAD_HANDLE, DL_THREAD_QUERY };
+enum { DL_COUNTS_STRUCTS = 1, DL_COUNTS_HEAP, DL_COUNTS_ROWS, DL_COUNTS_UNDO, DL_COUNTS_WHOLE };
+enum { DL_RECORD_HEAP_NO = 1, DL_RECORD_FIELDS, DL_RECORD_REDUNDANT, DL_RECORD_INFO };
+enum { DL_ELSEWHERE_WAITER = 1, DL_ELSEWHERE_LIST };
+enum {
+    DL_LOCK_ON_TABLE = 1,
+    DL_LOCK_SPACE,
+    DL_LOCK_PAGE,
+    DL_LOCK_INDEX,
+    DL_LOCK_SCHEMA,
+    DL_LOCK_TABLE,
+    DL_LOCK_PARTITIONS,
+    DL_LOCK_LONE_INDEX,
+    DL_LOCK_OWNER,
+    DL_LOCK_MODE,
+    DL_LOCK_GAP,
+    DL_LOCK_NOT_GAP,
+    DL_LOCK_INSERT,
+    DL_LOCK_WAITING,
+    DL_LOCK_SUPREMUM,
+    DL_LOCK_CUT,
+};
+enum {
+    DL_HEADING_TIME = 1,
+    DL_HEADING_THREAD, /* only in a log prefix */
+    DL_HEADING_STARS,
+    DL_HEADING_NUMBER,
+    /* One of these says which heading it is. */
+    DL_HEADING_MEMBER,
+    DL_HEADING_HOLDS,
+    DL_HEADING_WAITS,
+    DL_HEADING_CONFLICTS,
+    DL_HEADING_VICTIM, /* its number, or empty */
+    DL_HEADING_OPENING,
+    DL_HEADING_TOO_DEEP,
+    DL_HEADING_TITLE, /* the time under it, or empty */
+};
+
+/* The groups are valid until the next token of that kind is read. */
+typedef struct {
+    dl_token_kind kind;
+    dl_match match;
+} dl_token;
+
+/* Whether a token starts exactly at `at`. */
+bool dl_token_at(dl_str text, size_t at, dl_token *token);
+/* The first token at or after `from`. At the end of the text that is DL_TOKEN_END. */
+void dl_next_token(dl_str text, size_t from, dl_token *token);
+
+static inline dl_str dl_token_text(const dl_token *token, size_t group)
+{
+    return dl_group(&token->match, group);
+}
+
+static inline bool dl_token_has(const dl_token *token, size_t group)
+{
+    return dl_token_text(token, group).data != NULL;
+}
+
+static inline int64_t dl_token_number(const dl_token *token, size_t group)
+{
+    return dl_number(dl_token_text(token, group));
+}
+
+/* Which heading it is, from DL_HEADING_MEMBER on. */
+static inline size_t dl_heading_kind(const dl_token *heading)
+{
+    return heading->match.groups - 1;
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* statement.h: where a statement ends. The server prints it raw, so it can hold any token. */
+#ifndef DL_PARSE_STATEMENT_H
+#define DL_PARSE_STATEMENT_H
+#include "parse/grammar.h"
+
+/* Finds the token after the statement that starts at `start`. `id` is its transaction's. */
+void dl_token_after_statement(dl_str text, size_t start, dl_str id, dl_token *token);
+
+/* Whether a statement of that size, under a thread line of that size, is at a server's limit. */
+bool dl_statement_at_limit(size_t thread_line, dl_str statement, bool mariadb);
+
+/* The statement without the notes, elisions and prose that a person put after it; DL_NULL if
+ * nothing is left. What could be SQL goes only if the report is `annotated` elsewhere too. */
+dl_str dl_without_notes(dl_str statement, bool annotated);
+
+#endif

@@ -1,0 +1,92 @@
+#include "parse/client.h"
+
+#include "base/buf.h"
+#include "base/regex.h"
+
+#define STATE                                                                                      \
+    "updat(?:ing(?: (?:main table|reference tables))?+|e)|statistics|executing|Sending data|"      \
+    "Searching rows for update|Creating sort index|preparing|optimizing|System lock|init|"         \
+    "Sorting (?:result|for (?:group|order))|Copying to (?:tmp|group) table(?: on disk)?+|"         \
+    "copy to tmp table|Creating tmp table|query end|end|Opening tables|Table lock|User sleep|"     \
+    "deleting from (?:main table|reference tables)|removing tmp table|altering table|starting"
+/* As a state, "update" is followed by a statement; as a statement, by a table. */
+#define STATEMENT                                                                                  \
+    "(?:(?:select|insert|delete|replace|with|load|call|create|alter|lock)\\b|/\\*|\\( select|"     \
+    "update(?:\\x20++\\S|\\s++(?!insert|replace|load|/\\*|\\*|\\.\\.|\\d{4}-)\\S))"
+#define WORD "(?:\\x20++|\\s++(?!" STATEMENT "))[^\\s[*]++"
+
+/* A known state marks the end, even if the line was wrapped or the statement joined to it. */
+DL_PHRASE(with_state, "\\G((?:" WORD "(?:" WORD ")+?){0,1}?)\\s++(" STATE ")"
+                      "(?=[\\x20\\t]*+(?:[\\r\\n#]|//|--\\s|\\*\\*\\*|\\.\\.\\.)| " STATEMENT ")");
+DL_PHRASE(without_state, "\\G(?:(?:\\x20++\\S++){2}[^\\n]*?(?=\\x20(?<!for\\x20)" STATEMENT ")|"
+                         "[^\\n]*?(?=\\x20++(?:#|//|\\*\\*\\*)|\\d{4}-\\d\\d-\\d\\d|\\r?\\n|\\z))");
+/* A replica's applier has a state and no client. */
+DL_PHRASE(no_client, "\\G (?:<|\\w+_rows_log_event|(?:Slave|Replica|Waiting|Reading|Applying|"
+                     "Executing|wsrep:?)\\s)");
+
+static bool is_address(dl_str word)
+{
+    size_t dots = 0, colons = 0, letters = 0;
+    for (size_t i = 0; i < word.size; i++) {
+        dots += word.data[i] == '.';
+        colons += word.data[i] == ':';
+        letters += word.data[i] > ':';
+    }
+    return colons >= 2 || (dots == 3 && letters == 0);
+}
+
+static dl_str first_word(dl_str text)
+{
+    size_t size = 0;
+    while (size < text.size && text.data[size] != ' ')
+        size++;
+    return dl_slice(text, 0, size);
+}
+
+static dl_str take_word(dl_str *words)
+{
+    dl_str word = first_word(*words);
+    *words = dl_after(*words, dl_min(word.size + 1, words->size));
+    return word;
+}
+
+static dl_str or_null(dl_str text)
+{
+    return text.size > 0 ? text : DL_NULL;
+}
+
+/* Takes the host and the address off `words`. With no name, the address is the host. */
+static void take_host(dl_str *words, dl_transaction *transaction)
+{
+    transaction->host = or_null(take_word(words));
+    if (is_address(first_word(*words)))
+        transaction->ip = take_word(words);
+    else if (is_address(transaction->host))
+        transaction->ip = transaction->host;
+}
+
+size_t dl_read_client(dl_arena *arena, dl_str text, size_t at, dl_transaction *transaction)
+{
+    enum { LONGEST = 512 };
+    dl_str near = dl_slice(text, 0, dl_min(at + LONGEST, text.size));
+    dl_match match = {at, at};
+    if (dl_find(&with_state, near, at, &match)) {
+        dl_str client = transaction->client = dl_squeeze(arena, dl_group(&match, 0));
+        transaction->state = dl_squeeze(arena, dl_group(&match, 2));
+        dl_str words = dl_trim(dl_slice(client, 0, client.size - transaction->state.size));
+        take_host(&words, transaction);
+        transaction->user = or_null(words);
+        return match.end;
+    }
+    dl_find(&without_state, near, at, &match);
+    dl_str words = dl_squeeze(arena, dl_slice(text, at, match.end));
+    transaction->client = or_null(words);
+    if (match.end == near.size)
+        return match.end; /* the last word may be cut */
+    if (!dl_find(&no_client, words, 0, NULL)) {
+        take_host(&words, transaction);
+        transaction->user = or_null(take_word(&words));
+    }
+    transaction->state = dl_starts(words, DL_S("<")) ? DL_NULL : or_null(words);
+    return match.end;
+}

@@ -1,0 +1,142 @@
+#include "parse/grammar.h"
+
+/* A number at the very end of a text may have lost digits. */
+#define NUMBER "(\\d++)(?!\\z)"
+/* Decimal, hex, two numbers (5.0), or MariaDB's address before the first write. */
+#define TRX_ID "(\\d++\\s\\d++|\\(?[0-9a-fx]++\\)?)"
+#define NAME "(`(?:[^`\\n]++|``)*+`|\"(?:[^\"\\n]++|\"\")*+\"|'[^'\\n]*+'|[^\\s.`\"]++)"
+/* Whatever a person left out or put in, and what only some servers print. */
+#define GAP " [^\\n]{0,60}? "
+#define TIME                                                                                       \
+    "(?:\\d{4}-\\d\\d-\\d\\d(?:T|\\s++)|\\d{6}\\s++)\\d\\d?:\\d\\d:\\d\\d(?:\\.\\d++)?+"           \
+    "(?:Z|[-+]\\d\\d:?\\d\\d)?+"
+#define HANDLE "(?:0x)?+[0-9a-f]{3,16}+"
+#define LEVEL "\\[(?:Note|Warning|ERROR|System)\\]"
+
+DL_PHRASE(transaction,
+          "\\GTRANSACTION " TRX_ID " , ACTIVE(?: \\(PREPARED\\))?+(?: (\\d++) sec)?+"
+          "(?: , process no \\d++)?+(?: , OS thread id \\d++)?+"
+          "(?: (starting index read|inserting|fetching rows|updating or deleting|"
+          "setting (?:auto-inc|table) lock|(?<!\\n)(?-i)[a-z][-a-z\\x20]*+(?=[,\\n])))?+"
+          "(?: recovered trx)?+(?: , thread declared inside InnoDB \\d++)?+");
+
+DL_PHRASE(tables, "\\Gmysql tables in use (\\d++) , locked " NUMBER);
+
+DL_PHRASE(thread,
+          "\\G(?:MySQL|(MariaDB)) thread id (\\d++) ,(?: OS thread handle ([0-9a-fx]++) ,)?+"
+          "(?: query id " NUMBER ")?+");
+
+DL_PHRASE(counts,
+          "\\G(?:LOCK WAIT|ROLLING BACK|COMMITTING|que state \\d++)?+ (\\d++) "
+          "lock struct \\(s\\)(?: , heap size " NUMBER ")?+(?: , (\\d++) row lock \\(s\\))?+"
+          "(?: , holds adaptive hash latch)?+(?: , undo log entries " NUMBER ")?+"
+          "((?! (?:,|\\.\\.|\\z))|(?=\\r?\\n))?");
+
+/* A bare index name can hold anything, even " of table ". */
+DL_PHRASE(lock, "\\G(?:RECORD LOCKS|(TABLE LOCK))(?: space id (\\d++) page no " NUMBER ")?+"
+                "(?: n bits \\d++)?+"
+                "(?:(?(1)|" GAP "index ([^\\n]{1,200}?)\\s++of) table (?:" NAME " \\. )?+" NAME
+                "(?= (?:/\\*|trx|lock|\\.\\.|…)|(?<=[`\"])(?! \\.| \\z))(?: /\\*([^*]*+)\\*/)?+"
+                "|" GAP "index\\s++([^\\s.]++)(?=\\s))?+"
+                "(?:" GAP "trx id " TRX_ID "(?=\\s))?+"
+                "(?:" GAP "lock[\\s_]*+mode (AUTO- INC|I?[SX]|\\d++)(?!\\z)"
+                "(?: (locks gap before rec)| (locks rec but no t gap))?+( insert intention)?+"
+                "( waiting(?! for this))?+(?:[\\x20.…]*+(supremum))?+"
+                "(?(14)|(?:(?=\\x20*+(?:[li][\\x20a-z]*+)?\\z| locks)())?))?+"
+                "(?(6)|(?(10)|(*FAIL)))");
+
+DL_PHRASE(record,
+          "\\GRecord lock , heap no " NUMBER "(?: PHYSICAL RECORD : n[\\s_]?fields (\\d++) ;"
+          "(?: compact format| ([12]-byte offsets))?+(?: ; info bits " NUMBER ")?+)?+");
+
+DL_PHRASE(heading,
+          "\\G(?:(" TIME ")(?: (\\d++) \\[Note\\](?: \\[MY-\\d++\\])?+| " HANDLE ")?+)?+"
+          "(?: (?:\\[InnoDB\\]|InnoDB:))?+ (\\*++)?+ (?:\\( (\\d{1,6}) \\))?+ "
+          "(?:(?(3)|(?(4)|(*FAIL)))(TRANSACTION)(?: (?::|：)|(?=\\r?\\n))"
+          "|(HOLDS THE LOCK)(?: \\(S\\))?+:?+"
+          "|(WAITING FOR TH(?:IS|E) LOCK)(?: TO BE GRANTED)?+:?+"
+          "|(CONFLICTING WITH):?+"
+          "|WE ROLL BACK(?| TRANSACTION \\( (\\d++) \\)|())"
+          "|(Transactions deadlock detected)(?: , dumping detailed information\\.?+)?+"
+          "|(TOO DEEP OR LONG SEARCH)(?: IN THE LOCK TABLE WAITS- FOR GRAPH"
+          "(?: , WE WILL ROLL BACK FOLLOWING TRANSACTION)?+)?+"
+          "|LATEST DETECTED DEADLOCK(?|[-=\\s]*+(" TIME ")(?:\\x20++" HANDLE ")?+|[-=\\s]*+()))");
+
+DL_PHRASE(message, "\\G" TIME " (?:" HANDLE "|\\d++)?+ " LEVEL "[^\\n]*+\\n?");
+
+DL_PHRASE(elsewhere, "\\G(?:(?:--++|—|–)-*+TRANSACTION [0-9a-f(]"
+                     "|\\*++ (?:Priority|Victim) TRANSACTION :(?: TRANSACTION)?+"
+                     "|-*+ (TRX HAS BEEN WAITING)"
+                     "|(?:--++ )?+(?-i:TRANSACTIONS) --++( Trx id counter)?+"
+                     "|LATEST FOREIGN KEY ERROR|LIST OF TRANSACTIONS FOR|END OF INNODB MONITOR)");
+
+/* Where a token may start inside a line. Here case counts, which keeps prose and SQL out. */
+DL_REGEX(landmark, "\\*\\*\\*|\\(\\d++\\)\\s*+(?:TRA|HOL|WAI)|(?:---|—)?TRANSACTION|TABLE LOCK|"
+                   "TOO DEEP|TRX HAS|[Tt]ransactions dead|R(?:ECORD|ecord)\\s[Ll]|LOCK WAIT|"
+                   "LATEST |W(?:AITING FOR|E ROLL)|CONFLICTING|mysql tables|M(?:ySQL|ariaDB) thr|"
+                   "RECORD$|Record$|mysql$|MySQL$|MariaDB$|LOCK$|\\d++\\s++lock(?:$| struct)|"
+                   "\\d{4}-\\d\\d-\\d\\d[T ][ \\d]\\d:|\\d{6} [ \\d]\\d:");
+
+#define MAY(kind) (1U << DL_TOKEN_##kind)
+
+/* The tokens that can start with a character, in lower case. */
+static unsigned candidates(char first)
+{
+    static const unsigned table[256] = {
+        ['t'] = MAY(TRANSACTION) | MAY(LOCK) | MAY(HEADING) | MAY(ELSEWHERE),
+        ['m'] = MAY(TABLES) | MAY(THREAD),
+        ['r'] = MAY(LOCK) | MAY(RECORD) | MAY(COUNTS),
+        ['l'] = MAY(COUNTS) | MAY(HEADING) | MAY(ELSEWHERE),
+        ['c'] = MAY(HEADING) | MAY(COUNTS),
+        ['q'] = MAY(COUNTS),
+        ['h'] = MAY(HEADING),
+        ['w'] = MAY(HEADING),
+        ['('] = MAY(HEADING),
+        ['*'] = MAY(HEADING) | MAY(ELSEWHERE),
+        ['0'] = MAY(HEADING) | MAY(COUNTS) | MAY(MESSAGE),
+        ['e'] = MAY(ELSEWHERE),
+        ['-'] = MAY(ELSEWHERE),
+        [0xE2] = MAY(ELSEWHERE),
+    };
+    return table[(uint8_t)(dl_is_digit(first) ? '0' : dl_lower(first))];
+}
+
+static dl_regex *pattern_of(dl_token_kind kind)
+{
+    dl_regex *const patterns[] = {&transaction, &tables, &thread,  &lock,     &record,
+                                  &heading,     &counts, &message, &elsewhere};
+    return patterns[kind];
+}
+
+bool dl_token_at(dl_str text, size_t at, dl_token *token)
+{
+    for (unsigned left = at < text.size ? candidates(text.data[at]) : 0; left; left &= left - 1) {
+        token->kind = (dl_token_kind)__builtin_ctz(left);
+        if (dl_find(pattern_of(token->kind), text, at, &token->match))
+            return true;
+    }
+    return false;
+}
+
+/* Lines are searched in windows, so that many tokens on one long line cost no more than on many. */
+static size_t window_end(dl_str text, size_t at)
+{
+    enum { WINDOW = 4096 };
+    return dl_line_end(dl_slice(text, 0, dl_min(at + WINDOW, text.size)), at);
+}
+
+void dl_next_token(dl_str text, size_t from, dl_token *token)
+{
+    enum { OVERLAP = 32 };
+    for (size_t at = dl_skip_space(text, from); at < text.size; at = dl_skip_space(text, at)) {
+        if (dl_token_at(text, at, token))
+            return;
+        size_t end = window_end(text, at);
+        dl_match mark;
+        for (at++; dl_find(&landmark, dl_slice(text, 0, end), at, &mark); at = mark.start + 1)
+            if (dl_token_at(text, mark.start, token))
+                return;
+        at = end < text.size && text.data[end] != '\n' ? dl_max(at, end - OVERLAP) : end;
+    }
+    *token = (dl_token){DL_TOKEN_END, {text.size, text.size}};
+}

@@ -1,0 +1,148 @@
+#include "parse/lock.h"
+
+#include "base/buf.h"
+#include "parse/fields.h"
+
+enum { SUPREMUM_HEAP_NO = 1 };
+
+/* Editors turn backticks into other quotes. */
+DL_PHRASE(requoted, "\\G(?:'|‘|’|“) (.+?) (?:'|‘|’|”)\\z");
+DL_REGEX(quoted_name, "`(?:[^`]++|``)*+`|\"(?:[^\"]++|\"\")*+\"|(?<=artition )[^\\s,`\"]++");
+
+static dl_str unquote(dl_arena *arena, dl_str name)
+{
+    if (name.size < 2)
+        return name;
+    char quote = name.data[0];
+    dl_match match;
+    if (quote == '\'' || quote == '\xE2')
+        return dl_find(&requoted, name, 0, &match) ? dl_group(&match, 1) : name;
+    if ((quote != '`' && quote != '"') || name.data[name.size - 1] != quote)
+        return name;
+    name = dl_slice(name, 1, name.size - 1);
+    if (memchr(name.data, quote, name.size) == NULL)
+        return name;
+    dl_buf out = {arena};
+    for (size_t at = 0; at < name.size; at += name.data[at] == quote ? 2 : 1)
+        dl_add_char(&out, name.data[at]);
+    return dl_text(&out);
+}
+
+static void read_names(dl_arena *arena, const dl_token *token, dl_lock *lock)
+{
+    size_t index = dl_token_has(token, DL_LOCK_INDEX) ? DL_LOCK_INDEX : DL_LOCK_LONE_INDEX;
+    lock->index = unquote(arena, dl_token_text(token, index));
+    lock->schema = unquote(arena, dl_token_text(token, DL_LOCK_SCHEMA));
+    lock->table = unquote(arena, dl_token_text(token, DL_LOCK_TABLE));
+
+    /* MySQL 5.0 prints `db/t`. */
+    dl_str path = lock->schema.data ? DL_NULL : lock->table;
+    const char *slash = path.size > 0 ? memchr(path.data, '/', path.size) : NULL;
+    if (slash != NULL) {
+        lock->schema = dl_slice(path, 0, (size_t)(slash - path.data));
+        lock->table = dl_after(path, lock->schema.size + 1);
+    }
+
+    /* The words around a partition's name can be translated, or absent. */
+    dl_str comment = dl_token_text(token, DL_LOCK_PARTITIONS);
+    dl_match name;
+    if (comment.data == NULL || !dl_find(&quoted_name, comment, 0, &name))
+        return;
+    lock->partition = unquote(arena, dl_group(&name, 0));
+    if (dl_find(&quoted_name, comment, name.end, &name))
+        lock->subpartition = unquote(arena, dl_group(&name, 0));
+}
+
+static dl_mode mode_of(dl_str word)
+{
+    if (word.size == 0 || dl_is_digit(word.data[0]))
+        return DL_MODE_UNKNOWN;
+    bool shared = dl_lower(word.data[word.size - 1]) == 's';
+    return word.size == 1   ? (shared ? DL_MODE_S : DL_MODE_X)
+           : word.size == 2 ? (shared ? DL_MODE_IS : DL_MODE_IX)
+                            : DL_MODE_AUTO_INC;
+}
+
+static dl_scope scope_of(const dl_token *token)
+{
+    if (dl_token_has(token, DL_LOCK_ON_TABLE))
+        return DL_SCOPE_TABLE;
+    if (dl_token_has(token, DL_LOCK_INSERT))
+        return DL_SCOPE_INSERT_INTENTION;
+    if (dl_token_has(token, DL_LOCK_NOT_GAP))
+        return DL_SCOPE_RECORD;
+    if (dl_token_has(token, DL_LOCK_CUT) || !dl_token_has(token, DL_LOCK_MODE))
+        return DL_SCOPE_UNKNOWN;
+    return dl_token_has(token, DL_LOCK_GAP) ? DL_SCOPE_GAP : DL_SCOPE_NEXT_KEY;
+}
+
+void dl_read_lock(dl_arena *arena, const dl_token *token, dl_lock *lock)
+{
+    read_names(arena, token, lock);
+    lock->owner = dl_token_text(token, DL_LOCK_OWNER);
+    lock->space = dl_token_number(token, DL_LOCK_SPACE);
+    lock->page = dl_token_number(token, DL_LOCK_PAGE);
+    lock->mode = mode_of(dl_token_text(token, DL_LOCK_MODE));
+    lock->scope = scope_of(token);
+    lock->waiting = dl_token_has(token, DL_LOCK_WAITING);
+    if (dl_token_has(token, DL_LOCK_SUPREMUM))
+        *DL_PUSH(arena, lock->records) =
+            (dl_record){SUPREMUM_HEAP_NO, DL_UNKNOWN, DL_UNKNOWN, .supremum = true};
+}
+
+/* Steps over up to `count` lines that have the outline of a field, and gives how many are left. */
+static int64_t skip_field_lines(dl_str text, size_t *at, int64_t count)
+{
+    enum { SHORTEST = sizeof "0: SQL NULL;", LONGEST = 256 };
+    for (; count > 0 && *at + SHORTEST < text.size && text.data[*at] == '\n'; count--) {
+        size_t end = dl_line_end(dl_slice(text, 0, dl_min(*at + LONGEST, text.size)), *at + 1);
+        const char *line = text.data + *at + 1;
+        if (text.data[end - 1] != ';' || !dl_is_digit(line[line[0] == ' ']))
+            break;
+        *at = end;
+    }
+    return count;
+}
+
+/* Reads field by field, since only its length tells a field's text from the next token. */
+static bool skip_respaced_fields(dl_str text, size_t *at, int64_t count)
+{
+    dl_fields fields = {dl_after(text, *at)};
+    dl_field field;
+    dl_token next = {DL_TOKEN_END};
+    while (fields.position < count) {
+        dl_str rest = fields.rest;
+        size_t start = dl_skip_space(rest, 0);
+        bool adjacent = start < rest.size && dl_is_digit(rest.data[start]);
+        if (!adjacent) {
+            dl_next_token(rest, 0, &next);
+            fields.rest.size = next.match.start;
+        }
+        if (!dl_next_field(&fields, &field))
+            break;
+        *at = (size_t)(fields.rest.data - text.data);
+        fields.rest = dl_after(text, *at);
+    }
+    return fields.position >= count;
+}
+
+dl_dump_state dl_read_record(dl_str text, const dl_token *token, dl_record *record)
+{
+    record->heap_no = dl_token_number(token, DL_RECORD_HEAP_NO);
+    record->field_count = dl_token_number(token, DL_RECORD_FIELDS);
+    record->info_bits = dl_token_number(token, DL_RECORD_INFO);
+    record->redundant = dl_token_has(token, DL_RECORD_REDUNDANT);
+    record->supremum = record->heap_no == SUPREMUM_HEAP_NO;
+
+    size_t start = token->match.end, end = start;
+    dl_dump_state state = DL_DUMP_AS_PRINTED;
+    if (skip_field_lines(text, &end, record->field_count) > 0) {
+        bool text_ends = dl_skip_space(text, end) == text.size;
+        end = start;
+        state = skip_respaced_fields(text, &end, record->field_count) ? DL_DUMP_RESPACED
+                : text_ends                                           ? DL_DUMP_UNFINISHED
+                                                                      : DL_DUMP_PARTIAL;
+    }
+    record->dump = dl_slice(text, start, end);
+    return state;
+}
