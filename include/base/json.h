@@ -17,6 +17,7 @@ cJSON *dl_json_parse(dl_arena *arena, dl_str text, size_t *used);
 cJSON *dl_json_add_object(cJSON *parent, const char *name);
 cJSON *dl_json_add_array(cJSON *parent, const char *name);
 void dl_json_add_text(cJSON *parent, const char *name, dl_str text);
+void dl_json_add_texts(cJSON *parent, const char *name, dl_strs texts);
 void dl_json_add_word(cJSON *parent, const char *name, const char *word);
 void dl_json_add_int(cJSON *parent, const char *name, int64_t value);
 void dl_json_add_bool(cJSON *parent, const char *name, bool value);

@@ -35,6 +35,8 @@ void dl_put_prose(dl_lines *lines, dl_style style, dl_str text);
 void dl_put_lines(dl_lines *lines, dl_style style, dl_str text);
 /* Never broken, even past the last column: for a path that people click or copy. */
 void dl_put_unbroken(dl_lines *lines, dl_style style, dl_str text);
+/* "error.log:12: ", as a compiler starts a message; nothing without a name. */
+void dl_put_source(dl_lines *lines, dl_str name, int64_t line);
 /* With commas between thousands. */
 void dl_put_count(dl_lines *lines, dl_style style, int64_t count);
 /* Adds spaces up to `column`. */
@@ -51,4 +53,6 @@ size_t dl_display_width(dl_str text);
 dl_str dl_shorten(dl_arena *arena, dl_str text, size_t width);
 /* With commas between thousands. */
 void dl_add_count(dl_buf *out, int64_t count);
+/* "1 kind", "1,200 kinds". */
+void dl_add_counted(dl_buf *out, int64_t count, const char *noun);
 #endif

@@ -90,6 +90,13 @@ void dl_json_add_text(cJSON *parent, const char *name, dl_str text)
     dl_json_add_word(parent, name, dl_copy(current, dl_valid_utf8(current, text)).data);
 }
 
+void dl_json_add_texts(cJSON *parent, const char *name, dl_strs texts)
+{
+    cJSON *array = dl_json_add_array(parent, name);
+    DL_EACH (text, texts)
+        dl_json_add_text(array, NULL, *text);
+}
+
 /* cJSON's own numbers are doubles, which lose digits and are slow to print. */
 void dl_json_add_int(cJSON *parent, const char *name, int64_t value)
 {

@@ -184,15 +184,11 @@ dl_str dl_nothing_found(dl_arena *arena, const dl_reading *reading)
     }
     if (reading->inputs.count == 1) {
         dl_add_format(&out, "%s (%s, ", first->name, dl_input_kind(first));
-        dl_add_count(&out, first->lines);
-        dl_add_cstr(&out, first->lines == 1 ? " line)." : " lines).");
+        dl_add_counted(&out, first->lines, "line");
+        dl_add_cstr(&out, ").");
     } else {
         dl_add_count(&out, (int64_t)reading->inputs.count);
         dl_add_cstr(&out, " inputs.");
     }
     return dl_text(&out);
 }
-
-/* Placeholder: until reading.c exists. */
-#pragma weak dl_read_inputs
-#pragma weak dl_input_kind

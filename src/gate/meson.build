@@ -1,1 +1,1 @@
-sources += files()
+sources += files('baseline.c', 'gate.c')

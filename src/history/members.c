@@ -55,6 +55,7 @@ const dl_member dl_transaction_members[] = {
     {"statement", DL_AS_TEXT, AT(statement)},
     {"statement_cut", DL_AS_FLAG, AT(statement_cut), RARE},
     {"normalised", DL_AS_TEXT, AT(normalised)},
+    {"earlier_partial", DL_AS_FLAG, AT(earlier_partial), RARE},
     {0},
 };
 #undef AT

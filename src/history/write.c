@@ -1,13 +1,6 @@
 #include "history/history.h"
 #include "history/members.h"
 
-static void add_texts(cJSON *parent, const char *name, dl_strs texts)
-{
-    cJSON *array = dl_json_add_array(parent, name);
-    DL_EACH (text, texts)
-        dl_json_add_text(array, NULL, *text);
-}
-
 static bool is_blank(dl_member_type type, const void *value)
 {
     switch (type) {
@@ -34,7 +27,7 @@ static void add_member(dl_arena *arena, cJSON *object, const dl_member *member, 
         dl_json_add_text(object, name, *(const dl_str *)value);
         break;
     case DL_AS_TEXTS:
-        add_texts(object, name, *(const dl_strs *)value);
+        dl_json_add_texts(object, name, *(const dl_strs *)value);
         break;
     case DL_AS_NUMBER:
         dl_json_add_int(object, name, *(const int64_t *)value);

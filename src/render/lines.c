@@ -178,6 +178,22 @@ void dl_put_unbroken(dl_lines *lines, dl_style style, dl_str text)
     end_style(lines, style);
 }
 
+void dl_put_source(dl_lines *lines, dl_str name, int64_t line)
+{
+    if (name.size == 0)
+        return;
+    dl_buf place = {lines->out->arena};
+    dl_add(&place, name);
+    dl_add_char(&place, ':');
+    if (line != DL_UNKNOWN) {
+        dl_add_int(&place, line);
+        dl_add_char(&place, ':');
+    }
+    dl_put_unbroken(lines, DL_STRONG, dl_text(&place));
+    dl_put(lines, DL_PLAIN, DL_S(" "));
+    dl_buf_free(&place);
+}
+
 void dl_add_count(dl_buf *out, int64_t count)
 {
     size_t start = out->size + (count < 0);
@@ -187,6 +203,14 @@ void dl_add_count(dl_buf *out, int64_t count)
         memmove(out->data + at - 2, out->data + at - 3, out->size++ - (at - 3));
         out->data[at - 3] = ',';
     }
+}
+
+void dl_add_counted(dl_buf *out, int64_t count, const char *noun)
+{
+    dl_add_count(out, count);
+    dl_add_char(out, ' ');
+    dl_add_cstr(out, noun);
+    dl_add_repeat(out, 's', count != 1);
 }
 
 void dl_put_count(dl_lines *lines, dl_style style, int64_t count)

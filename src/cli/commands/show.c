@@ -37,7 +37,3 @@ const dl_command dl_show_command = {
         (const dl_option *const[]){dl_output_options, dl_analysis_options, dl_filter_options, NULL},
     .run = run,
 };
-
-/* Placeholder: until reading.c exists. */
-#pragma weak dl_analysis_from
-#pragma weak dl_analysis_options

@@ -1,5 +1,6 @@
 #include "render/deadlock/cycle.h"
 
+#include "base/utf8.h"
 #include "model/wording.h"
 
 enum { INDENT = 4, VALUE_COLUMN = 11 };
@@ -177,25 +178,11 @@ static void put_wait(teller *self, const dl_transaction *member)
         put_row_values(self, first_record(member->waits));
 }
 
-static size_t character_start(dl_str text, size_t at)
-{
-    while (at > 0 && (text.data[at] & 0xC0) == 0x80)
-        at--;
-    return at;
-}
-
 /* SQL keeps its lines, unless they would push the rest of the report off the screen. */
 static void put_sql(teller *self, dl_str sql)
 {
-    if (dl_count_newlines(sql) < MOST_LINES) {
-        dl_put_lines(self->lines, DL_CODE, sql);
-        return;
-    }
-    for (size_t at = 0; at < sql.size; at++)
-        if (!dl_is_space(sql.data[at]) || (at > 0 && !dl_is_space(sql.data[at - 1])))
-            dl_add_char(&self->words, sql.data[at]);
-    dl_put(self->lines, DL_CODE, dl_text(&self->words));
-    self->words.size = 0;
+    bool tall = dl_count_newlines(sql) >= MOST_LINES;
+    dl_put_lines(self->lines, DL_CODE, tall ? dl_squeeze(self->words.arena, sql) : sql);
 }
 
 /* A long statement keeps its end, where the WHERE clause is. */
@@ -205,8 +192,8 @@ static void put_statement(teller *self, dl_str statement)
         put_sql(self, statement);
         return;
     }
-    size_t head = character_start(statement, HEAD_BYTES);
-    size_t tail = character_start(statement, statement.size - TAIL_BYTES);
+    size_t head = dl_character_start(statement, HEAD_BYTES);
+    size_t tail = dl_character_start(statement, statement.size - TAIL_BYTES);
     put_sql(self, dl_slice(statement, 0, head));
     dl_add(&self->words, DL_S(" [… "));
     dl_add_count(&self->words, (int64_t)(tail - head));
@@ -231,6 +218,11 @@ static void put_earlier(teller *self, const dl_earlier_statement *earlier)
 
 static void put_statements(teller *self, const dl_transaction *member)
 {
+    if (member->earlier_partial) {
+        begin_row(self, DL_S("ran"));
+        dl_add(&self->words, DL_S("perhaps more, which the server no longer remembers"));
+        end_row(self, DL_FAINT);
+    }
     size_t left_out = 0;
     DL_EACH (earlier, member->earlier) {
         if (!earlier->took_lock && DL_LAST(member->earlier) - earlier >= MOST_EARLIER) {

@@ -19,16 +19,8 @@ static void put_entry(dl_lines *lines, dl_style style, dl_str label, dl_str text
 
 static void put_title(dl_lines *lines, const dl_deadlock *deadlock)
 {
-    dl_buf place = {lines->out->arena};
-    dl_add(&place, deadlock->source.name);
-    if (place.size > 0 && deadlock->source.line != DL_UNKNOWN) {
-        dl_add_char(&place, ':');
-        dl_add_int(&place, deadlock->source.line);
-    }
     dl_begin_line(lines, 0, 0);
-    dl_put_unbroken(lines, DL_STRONG, dl_text(&place));
-    dl_put_unbroken(lines, DL_STRONG, place.size > 0 ? DL_S(":") : DL_NULL);
-    dl_put(lines, DL_PLAIN, place.size > 0 ? DL_S(" ") : DL_NULL);
+    dl_put_source(lines, deadlock->source.name, deadlock->source.line);
     dl_put(lines, DL_BAD, deadlock->diagnosis.pattern);
     if (!dl_equal(deadlock->diagnosis.pattern, DL_S("unknown"))) {
         dl_put(lines, DL_PLAIN, DL_S(" ("));

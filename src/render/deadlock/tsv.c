@@ -15,15 +15,8 @@ static void add_header(dl_buf *out)
  * those of spelt-out control characters load as text too. */
 static void add_text(dl_buf *out, dl_str text)
 {
-    dl_buf folded = {out->arena}, printable = {out->arena};
-    text = dl_trim(text);
-    char *end = dl_reserve(&folded, text.size);
-    for (size_t at = 0; at < text.size; at++)
-        if (!dl_is_space(text.data[at]))
-            end[folded.size++] = text.data[at];
-        else if (!dl_is_space(text.data[at - 1]))
-            end[folded.size++] = ' ';
-    dl_add_printable(&printable, dl_text(&folded));
+    dl_buf printable = {out->arena};
+    dl_add_printable(&printable, dl_squeeze(out->arena, text));
     for (size_t at = 0; at < printable.size; at++)
         dl_add_repeat(out, printable.data[at], printable.data[at] == '\\' ? 2 : 1);
     dl_add_char(out, '\t');

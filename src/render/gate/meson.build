@@ -1,1 +1,1 @@
-sources += files()
+sources += files('github.c', 'json.c', 'junit.c', 'sarif.c', 'text.c', 'words.c')

@@ -1,0 +1,18 @@
+/* baseline.h: the file that lists the kinds of deadlock that a project has accepted. */
+#ifndef DL_BASELINE_H
+#define DL_BASELINE_H
+#include "base/error.h"
+#include "base/json.h"
+#include "gate/gate.h"
+
+enum { DL_BASELINE_VERSION = 1 };
+
+bool dl_baseline_read(dl_arena *arena, const char *path, dl_findings *entries, dl_error *err);
+
+/* Replaces the file in one step, and keeps the notes in it. It refuses to replace anything but a
+ * baseline that it understands, or a damaged one. */
+bool dl_baseline_write(dl_arena *arena, const char *path, dl_findings entries, dl_error *err);
+
+/* Adds what names the kind: its fingerprint, pattern, tables and statements. */
+void dl_add_kind_members(cJSON *object, const dl_finding *finding);
+#endif
