@@ -13,7 +13,8 @@ cJSON *dl_json_new_array(dl_arena *arena);
 cJSON *dl_json_parse(dl_arena *arena, dl_str text, size_t *used);
 
 /* Each adds a member to an object, or with a NULL `name` an item to an array. `name` is not copied.
- * DL_NULL, a NULL word and DL_UNKNOWN become null. A text is made valid UTF-8; a word must be. */
+ * DL_NULL, a NULL word and DL_UNKNOWN become null. Text is made valid UTF-8. What they
+ * add is for printing: it cannot be read back from the tree. */
 cJSON *dl_json_add_object(cJSON *parent, const char *name);
 cJSON *dl_json_add_array(cJSON *parent, const char *name);
 void dl_json_add_text(cJSON *parent, const char *name, dl_str text);

@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include "base/utf8.h"
 #include <limits.h>
 #include <pthread.h>
 
@@ -53,41 +54,82 @@ cJSON *dl_json_parse(dl_arena *arena, dl_str text, size_t *used)
     return tree;
 }
 
+/* cJSON keeps a parent's last child in `prev` of the first. */
 void dl_json_add(cJSON *parent, const char *name, cJSON *value)
 {
-    if (name != NULL)
-        cJSON_AddItemToObjectCS(parent, name, value);
-    else
-        cJSON_AddItemToArray(parent, value);
+    value->string = (char *)name;
+    value->type |= cJSON_StringIsConst;
+    if (parent->child == NULL) {
+        parent->child = value;
+    } else {
+        value->prev = parent->child->prev;
+        value->prev->next = value;
+    }
+    parent->child->prev = value;
+}
+
+/* One allocation holds the node and `room` bytes for its text. A deadlock has some 200 nodes, and
+ * cJSON's constructors would take longer to make them than its printer takes to print them. */
+static cJSON *add_node(cJSON *parent, const char *name, int type, size_t room)
+{
+    cJSON *node = dl_alloc_uninitialised(current, sizeof *node + room);
+    *node = (cJSON){.type = type, .valuestring = room > 0 ? (char *)(node + 1) : NULL};
+    dl_json_add(parent, name, node);
+    return node;
 }
 
 cJSON *dl_json_add_object(cJSON *parent, const char *name)
 {
-    cJSON *object = cJSON_CreateObject();
-    dl_json_add(parent, name, object);
-    return object;
+    return add_node(parent, name, cJSON_Object, 0);
 }
 
 cJSON *dl_json_add_array(cJSON *parent, const char *name)
 {
-    cJSON *array = cJSON_CreateArray();
-    dl_json_add(parent, name, array);
-    return array;
+    return add_node(parent, name, cJSON_Array, 0);
 }
 
 void dl_json_add_null(cJSON *parent, const char *name)
 {
-    dl_json_add(parent, name, cJSON_CreateNull());
+    add_node(parent, name, cJSON_NULL, 0);
 }
 
-void dl_json_add_word(cJSON *parent, const char *name, const char *word)
+void dl_json_add_bool(cJSON *parent, const char *name, bool value)
 {
-    dl_json_add(parent, name, word ? cJSON_CreateStringReference(word) : cJSON_CreateNull());
+    add_node(parent, name, value ? cJSON_True : cJSON_False, 0);
+}
+
+/* A NUL would end cJSON's string, so it is written as the mysql client writes it. */
+static dl_str without_nul(dl_str text)
+{
+    dl_buf out = {current};
+    for (const char *nul; (nul = memchr(text.data, '\0', text.size)) != NULL;) {
+        dl_add(&out, dl_slice(text, 0, (size_t)(nul - text.data)));
+        dl_add(&out, DL_S("\\0"));
+        text = dl_after(text, (size_t)(nul + 1 - text.data));
+    }
+    dl_add(&out, text);
+    return dl_text(&out);
 }
 
 void dl_json_add_text(cJSON *parent, const char *name, dl_str text)
 {
-    dl_json_add_word(parent, name, dl_copy(current, dl_valid_utf8(current, text)).data);
+    if (text.data == NULL) {
+        dl_json_add_null(parent, name);
+    } else if (dl_plain_length(text) < text.size) {
+        add_node(parent, name, cJSON_String, 0)->valuestring =
+            (char *)without_nul(dl_valid_utf8(current, text)).data;
+    } else {
+        /* With nothing to escape, cJSON need not look at each byte again. */
+        char *quoted = add_node(parent, name, cJSON_Raw, text.size + 3)->valuestring;
+        quoted[0] = '"';
+        memcpy(quoted + 1, text.data, text.size);
+        memcpy(quoted + 1 + text.size, "\"", 2);
+    }
+}
+
+void dl_json_add_word(cJSON *parent, const char *name, const char *word)
+{
+    dl_json_add_text(parent, name, dl_cstr(word));
 }
 
 void dl_json_add_texts(cJSON *parent, const char *name, dl_strs texts)
@@ -100,16 +142,14 @@ void dl_json_add_texts(cJSON *parent, const char *name, dl_strs texts)
 /* cJSON's own numbers are doubles, which lose digits and are slow to print. */
 void dl_json_add_int(cJSON *parent, const char *name, int64_t value)
 {
-    char room[24];
-    dl_buf digits = {current, room, 0, sizeof room};
+    enum { ROOM = 24 };
+    if (value == DL_UNKNOWN) {
+        dl_json_add_null(parent, name);
+        return;
+    }
+    dl_buf digits = {current, add_node(parent, name, cJSON_Raw, ROOM)->valuestring, 0, ROOM};
     dl_add_int(&digits, value);
-    dl_json_add(parent, name,
-                value == DL_UNKNOWN ? cJSON_CreateNull() : cJSON_CreateRaw(dl_text(&digits).data));
-}
-
-void dl_json_add_bool(cJSON *parent, const char *name, bool value)
-{
-    dl_json_add(parent, name, cJSON_CreateBool(value));
+    digits.data[digits.size] = '\0';
 }
 
 void dl_json_print(dl_buf *out, cJSON *tree, bool indented)

@@ -1,6 +1,7 @@
 #include "render/lines.h"
 
 #include "base/terminal.h"
+#include "base/utf8.h"
 
 #include <unistr.h>
 #include <uniwidth.h>
@@ -59,15 +60,6 @@ static void wrap(dl_lines *lines)
     lines->gap_column = 0;
 }
 
-/* The length of the printable ASCII at the start of `text`. */
-static size_t plain_length(dl_str text)
-{
-    size_t size = 0;
-    while (size < text.size && text.data[size] >= ' ' && text.data[size] <= '~')
-        size++;
-    return size;
-}
-
 static void put_ascii(dl_lines *lines, dl_str text)
 {
     while (text.size > 0) {
@@ -120,7 +112,7 @@ void dl_put(dl_lines *lines, dl_style style, dl_str text)
 {
     start_style(lines, style);
     while (text.size > 0) {
-        dl_str part = dl_slice(text, 0, plain_length(text));
+        dl_str part = dl_slice(text, 0, dl_plain_length(text));
         if (part.size > 0) {
             put_ascii(lines, part);
         } else {
@@ -174,7 +166,7 @@ void dl_put_unbroken(dl_lines *lines, dl_style style, dl_str text)
         if (dl_is_space(out->data[i]))
             out->data[i] = ' ';
     dl_str added = dl_after(dl_text(out), start);
-    lines->column += plain_length(added) == added.size ? added.size : dl_display_width(added);
+    lines->column += dl_plain_length(added) == added.size ? added.size : dl_display_width(added);
     end_style(lines, style);
 }
 
