@@ -1,1 +1,1 @@
-sources += files('identity.c')
+sources += files('counts.c', 'identity.c', 'ranking.c', 'sighting.c', 'summary.c', 'timeline.c')

@@ -1,1 +1,1 @@
-sources += files()
+sources += files('csv.c', 'facts.c', 'json.c', 'text.c')
