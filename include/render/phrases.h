@@ -17,4 +17,6 @@ dl_str dl_moment(dl_arena *arena, dl_time time);
 dl_str dl_period(dl_arena *arena, dl_time first, dl_time last);
 /* "error.log:12". DL_NULL for no name. */
 dl_str dl_location(dl_arena *arena, dl_str name, int64_t line);
+/* The text in backticks, as prose has a name. DL_NULL for an empty one. */
+dl_str dl_code(dl_arena *arena, dl_str text);
 #endif

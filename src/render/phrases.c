@@ -70,3 +70,8 @@ dl_str dl_location(dl_arena *arena, dl_str name, int64_t line)
         return name;
     return dl_format(arena, "%.*s:%lld", DL_F(name), (long long)line);
 }
+
+dl_str dl_code(dl_arena *arena, dl_str text)
+{
+    return text.size > 0 ? dl_format(arena, "`%.*s`", DL_F(text)) : DL_NULL;
+}

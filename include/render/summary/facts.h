@@ -26,7 +26,7 @@ dl_str dl_losses(dl_arena *arena, const dl_kind *kind, const dl_entry *statement
 
 typedef struct {
     dl_str name; /* prose */
-    dl_str count, remark;
+    dl_str count;
     int64_t value;
 } dl_standing;
 

@@ -6,9 +6,9 @@
 enum { USUAL_TOP = 20 };
 
 /* These two are in one order. */
-static const char *const format_names[] = {"text", "json", "csv", NULL};
-static const dl_summary_format *const formats[] = {&dl_text_summary, &dl_json_summary,
-                                                   &dl_csv_summary};
+static const char *const format_names[] = {"text", "json", "markdown", "csv", "html", NULL};
+static const dl_summary_format *const formats[] = {
+    &dl_text_summary, &dl_json_summary, &dl_markdown_summary, &dl_csv_summary, &dl_html_summary};
 
 static const dl_option options[] = {
     {"top", 0, "N", "show the N largest kinds, or with 0 all (default: 20; all in json and csv)"},

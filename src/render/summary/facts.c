@@ -2,15 +2,11 @@
 
 #include "render/phrases.h"
 
-static void add_code(dl_buf *out, dl_str name)
+static dl_str table_of(dl_arena *arena, const dl_entry *entry)
 {
-    dl_add_format(out, "`%.*s`", DL_F(name));
-}
-
-static void add_qualified(dl_buf *out, dl_str schema, dl_str table)
-{
-    add_code(out, schema.size > 0 ? dl_format(out->arena, "%.*s.%.*s", DL_F(schema), DL_F(table))
-                                  : table);
+    dl_str schema = dl_entry_part(entry, DL_PART_SCHEMA);
+    return dl_format(arena, "%.*s%s%.*s", DL_F(schema), schema.size > 0 ? "." : "",
+                     DL_F(dl_entry_part(entry, DL_PART_TABLE)));
 }
 
 /* A row is told by its table's name, so its database is named only where several are at hand. */
@@ -20,17 +16,16 @@ static dl_str name_of(dl_arena *arena, dl_aspect aspect, const dl_entry *entry, 
     if (aspect == DL_KEYS)
         dl_add(&out, dl_entry_part(entry, DL_PART_PLACE));
     else if (aspect == DL_TABLES || aspect == DL_INDEXES)
-        add_qualified(&out, dl_entry_part(entry, DL_PART_SCHEMA),
-                      dl_entry_part(entry, DL_PART_TABLE));
+        dl_add(&out, dl_code(arena, table_of(arena, entry)));
     else
-        add_code(&out, dl_entry_part(entry, 0));
+        dl_add(&out, dl_code(arena, dl_entry_part(entry, 0)));
     if (aspect == DL_KEYS && name_schema && dl_entry_part(entry, DL_PART_SCHEMA).size > 0) {
         dl_add_cstr(&out, " of ");
-        add_code(&out, dl_entry_part(entry, DL_PART_SCHEMA));
+        dl_add(&out, dl_code(arena, dl_entry_part(entry, DL_PART_SCHEMA)));
     }
     if (aspect == DL_INDEXES && dl_entry_part(entry, DL_PART_INDEX).size > 0) {
         dl_add_cstr(&out, " index ");
-        add_code(&out, dl_entry_part(entry, DL_PART_INDEX));
+        dl_add(&out, dl_code(arena, dl_entry_part(entry, DL_PART_INDEX)));
     }
     return dl_text(&out);
 }
@@ -82,7 +77,7 @@ static dl_str other_patterns(dl_arena *arena, const dl_kind *kind)
     dl_buf out = {arena};
     for (const dl_verdict *other = kind->verdicts->next; other != NULL; other = other->next) {
         dl_add_cstr(&out, out.size > 0 ? ", " : "");
-        add_code(&out, other->total->pattern);
+        dl_add(&out, dl_code(arena, other->total->pattern));
         dl_add_format(&out, " (%s)", dl_count_text(arena, other->count).data);
     }
     return dl_text(&out);
@@ -141,12 +136,10 @@ static dl_league league_of(dl_arena *arena, const dl_summary *summary, dl_aspect
     DL_EACH (entry, top) {
         dl_standing *row = DL_PUSH(arena, league.rows);
         *row = (dl_standing){name_of(arena, aspect, *entry, name_schema),
-                             count_of(arena, counts, *entry), .value = (*entry)->count};
-        if (aspect == DL_SERVERS)
-            row->remark =
-                (*entry)->sum == DL_UNKNOWN
-                    ? DL_NULL
-                    : dl_format(arena, "%s missed", dl_count_text(arena, (*entry)->sum).data);
+                             count_of(arena, counts, *entry), (*entry)->count};
+        if ((*entry)->sum != DL_UNKNOWN)
+            row->name = dl_format(arena, "%.*s (%s missed)", DL_F(row->name),
+                                  dl_count_text(arena, (*entry)->sum).data);
     }
     return league;
 }

@@ -1,1 +1,1 @@
-sources += files('csv.c', 'facts.c', 'json.c', 'text.c')
+sources += files('csv.c', 'facts.c', 'html.c', 'json.c', 'markdown.c', 'text.c')

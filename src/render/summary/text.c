@@ -138,8 +138,6 @@ static void end(dl_buf *out, const dl_overview *overview)
         DL_EACH (row, league->rows) {
             begin_row(&lines, overview->summary, row->count, row->value);
             dl_put_prose(&lines, DL_PLAIN, row->name);
-            if (row->remark.data != NULL)
-                dl_put(&lines, DL_CAUTION, dl_format(out->arena, " (%s)", row->remark.data));
             dl_end_line(&lines);
         }
     }
