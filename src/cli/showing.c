@@ -3,9 +3,11 @@
 #include "render/lines.h"
 
 /* These two are in one order. */
-const char *const dl_deadlock_formats[] = {"text", "json", "jsonl", "tsv", NULL};
-static const dl_deadlock_format *const formats[] = {&dl_text_format, &dl_json_format,
-                                                    &dl_jsonl_format, &dl_tsv_format};
+const char *const dl_deadlock_formats[] = {"text", "json",     "jsonl", "tsv",
+                                           "html", "markdown", "dot",   NULL};
+static const dl_deadlock_format *const formats[] = {
+    &dl_text_format, &dl_json_format,     &dl_jsonl_format, &dl_tsv_format,
+    &dl_html_format, &dl_markdown_format, &dl_dot_format};
 
 bool dl_showing_open(dl_showing *showing, const dl_args *args, const dl_analysis *how,
                      dl_error *err)

@@ -25,7 +25,7 @@ dl_story dl_story_of(dl_arena *arena, const dl_deadlock *deadlock);
 /* "thread 9665, `app@localhost`, active 2 seconds, 1 row change" */
 dl_str dl_member_details(dl_arena *arena, const dl_transaction *member);
 /* When, on which server and where in the input, as prose. */
-dl_strs dl_origin(dl_arena *arena, const dl_deadlock *deadlock);
+dl_strs dl_provenance(dl_arena *arena, const dl_deadlock *deadlock);
 /* What the report lacks and what could not be found out, as prose. */
 dl_strs dl_reservations(dl_arena *arena, const dl_deadlock *deadlock);
 /* Each pattern that could also fit, and what would tell it apart, as prose. */

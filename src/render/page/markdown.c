@@ -44,7 +44,7 @@ static void add_code(dl_buf *out, dl_str text, bool cell)
 
 void dl_md_prose(dl_buf *out, dl_str prose, bool cell)
 {
-    dl_spans spans = dl_spans_of(out->arena, dl_trim(dl_one_line(out->arena, prose)));
+    dl_spans spans = dl_spans_of(out->arena, dl_one_line(out->arena, prose));
     DL_EACH (span, spans)
         if (span->code)
             add_code(out, span->text, cell);

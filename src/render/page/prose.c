@@ -38,13 +38,8 @@ dl_spans dl_spans_of(dl_arena *arena, dl_str prose)
 
 dl_str dl_one_line(dl_arena *arena, dl_str text)
 {
-    dl_buf squeezed = {arena}, out = {arena};
-    for (size_t at = 0; at < text.size; at++)
-        if (!dl_is_space(text.data[at]))
-            dl_add_char(&squeezed, text.data[at]);
-        else if (at == 0 || !dl_is_space(text.data[at - 1]))
-            dl_add_char(&squeezed, ' ');
-    dl_add_printable(&out, dl_text(&squeezed));
+    dl_buf out = {arena};
+    dl_add_printable(&out, dl_squeeze(arena, text));
     return dl_text(&out);
 }
 

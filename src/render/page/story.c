@@ -107,8 +107,8 @@ static void add_waits(dl_arena *arena, dl_story *story, const dl_deadlock *deadl
     for (size_t lane = 0; lane < count; lane++) {
         const dl_transaction *member = story->members.items[lane];
         turns[lane] = (turn){lane,
-                             {member == dl_closer(deadlock), queue_depth(deadlock, member, count),
-                              member->query_id}};
+                             {member->thread_id == deadlock->closer_thread,
+                              queue_depth(deadlock, member, count), member->query_id}};
     }
     qsort(turns, count, sizeof *turns, by_order);
     for (size_t i = 0; i < count; i++) {
@@ -124,7 +124,8 @@ static dl_str caption_of(dl_arena *arena, const dl_story *story, const dl_deadlo
     bool inferred = false;
     DL_EACH (step, story->steps)
         inferred |= step->inferred;
-    bool certain = story->members.count < 2 || (story->members.count == 2 && dl_closer(deadlock));
+    bool certain =
+        story->members.count < 2 || (story->members.count == 2 && deadlock->closer_thread > 0);
     return dl_trim(dl_format(
         arena, "%s%s%s",
         story->members.count < deadlock->transactions.count
@@ -150,8 +151,9 @@ dl_story dl_story_of(dl_arena *arena, const dl_deadlock *deadlock)
         if (story.members.items[lane]->number == deadlock->victim)
             *DL_PUSH(arena, story.steps) =
                 (dl_step){DL_STEP_ROLLED_BACK, story.members.items[lane], lane,
-                          .prose = dl_trim(dl_format(arena, "Is rolled back with error 1213. %.*s",
-                                                     DL_F(deadlock->victim_reason)))};
+                          .prose = dl_format(arena, "Is rolled back%s%.*s.",
+                                             deadlock->victim_reason.size > 0 ? ": " : "",
+                                             DL_F(deadlock->victim_reason))};
     story.caption = caption_of(arena, &story, deadlock);
     return story;
 }
@@ -179,7 +181,7 @@ dl_str dl_member_details(dl_arena *arena, const dl_transaction *member)
     return dl_text(&out);
 }
 
-dl_strs dl_origin(dl_arena *arena, const dl_deadlock *deadlock)
+dl_strs dl_provenance(dl_arena *arena, const dl_deadlock *deadlock)
 {
     const dl_str all[] = {
         dl_moment(arena, deadlock->time),

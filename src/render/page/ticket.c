@@ -27,7 +27,7 @@ static void add_title(dl_buf *out, const dl_deadlock *deadlock)
     dl_md_line(out, "## Deadlock: ", diagnosis->pattern, "");
     dl_add_format(out, " (%s)\n\n", dl_confidence_name(diagnosis->confidence));
     dl_md_line(out, "", diagnosis->headline, "\n\n");
-    dl_strs origin = dl_origin(out->arena, deadlock);
+    dl_strs origin = dl_provenance(out->arena, deadlock);
     DL_EACH (part, origin)
         dl_md_line(out, "", *part, part == DL_LAST(origin) ? "\n\n" : " · ");
 }

@@ -134,7 +134,7 @@ static void add_advice(dl_buf *out, const dl_diagnosis *diagnosis, int level)
 void dl_html_deadlock(dl_buf *out, const dl_deadlock *deadlock, int level)
 {
     dl_arena *arena = out->arena;
-    dl_strs origin = dl_origin(arena, deadlock);
+    dl_strs origin = dl_provenance(arena, deadlock);
     dl_add_cstr(out, "<p class=\"origin\">");
     DL_EACH (part, origin)
         dl_html_prose(out, "<span>", *part, "</span> ");
