@@ -33,4 +33,7 @@ typedef struct {
     dl_str charset;    /* DL_NULL where the DDL names none */
     dl_strs members;   /* of an ENUM or SET */
 } dl_type;
+
+/* How many bytes hold so many digits, on one side of a DECIMAL's point. */
+size_t dl_decimal_bytes(size_t digits);
 #endif

@@ -20,6 +20,7 @@ typedef struct {
     bool open;   /* the text ended before the closing quote or the end of the comment */
 } dl_sql_token;
 
+dl_str dl_sql_skip_space(dl_str text);
 /* Takes the next token off `rest`, skipping white space. */
 dl_sql_token dl_sql_next(dl_str *rest);
 /* The same, skipping comments too. */
@@ -28,6 +29,8 @@ dl_sql_token dl_sql_next_code(dl_str *rest);
 bool dl_sql_is(dl_sql_token token, const char *word);
 /* A word, name or string without its quotes and escapes. */
 dl_str dl_sql_unquote(dl_arena *arena, dl_sql_token token);
+/* Reads backslash escapes only. */
+dl_str dl_sql_unescape(dl_arena *arena, dl_str text);
 
 /* Append a name in backticks, or a string literal, that is safe whatever it holds. */
 void dl_sql_add_name(dl_buf *out, dl_str name);

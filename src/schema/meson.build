@@ -1,1 +1,10 @@
-sources += files('schema.c')
+sources += files(
+  'alter.c',
+  'catalogue.c',
+  'create.c',
+  'cursor.c',
+  'definition.c',
+  'script.c',
+  'table.c',
+  'type.c',
+)

@@ -85,6 +85,7 @@ static bool can_follow_string(char c)
  * string run up to the start of another, it was; otherwise that one's text would pass for code. */
 static dl_sql_token quoted(dl_str text, size_t opening)
 {
+    enum { FARTHEST_STRING = 512 }; /* bounds what is read twice */
     char quote = text.data[opening];
     dl_sql_kind kind = quote == '`' ? DL_SQL_NAME : DL_SQL_STRING;
     size_t plain_end = 0;
@@ -94,7 +95,8 @@ static dl_sql_token quoted(dl_str text, size_t opening)
                 can_follow_string(peek(text, at + 1)))
                 plain_end = at + 1;
         } else if (text.data[at] == quote && peek(text, ++at) != quote) {
-            bool runs_on = plain_end > 0 && !can_follow_string(peek(text, at));
+            bool runs_on = plain_end > 0 && at - plain_end < FARTHEST_STRING &&
+                           !can_follow_string(peek(text, at));
             return token_to(kind, text, runs_on ? plain_end : at);
         }
     }
@@ -202,9 +204,8 @@ static dl_sql_token token_at(dl_str text)
     }
 }
 
-dl_sql_token dl_sql_next(dl_str *rest)
+dl_str dl_sql_skip_space(dl_str text)
 {
-    dl_str text = *rest;
     size_t at = 0;
     for (; at < text.size; at++) {
         if (class_of(text.data[at]) == LEAD && is_no_break_space(text, at))
@@ -212,7 +213,12 @@ dl_sql_token dl_sql_next(dl_str *rest)
         else if (class_of(text.data[at]) != SPACE)
             break;
     }
-    text = dl_after(text, at);
+    return dl_after(text, at);
+}
+
+dl_sql_token dl_sql_next(dl_str *rest)
+{
+    dl_str text = dl_sql_skip_space(*rest);
     dl_sql_token token = text.size > 0 ? token_at(text) : token_to(DL_SQL_END, text, 0);
     *rest = dl_after(text, token.text.size);
     return token;

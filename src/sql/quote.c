@@ -26,6 +26,11 @@ static dl_str without_escapes(dl_arena *arena, dl_str text, char quote)
     return dl_text(&out);
 }
 
+dl_str dl_sql_unescape(dl_arena *arena, dl_str text)
+{
+    return without_escapes(arena, text, '\\');
+}
+
 dl_str dl_sql_unquote(dl_arena *arena, dl_sql_token token)
 {
     if (token.kind != DL_SQL_NAME && token.kind != DL_SQL_STRING)

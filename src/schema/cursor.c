@@ -1,0 +1,165 @@
+#include "cursor.h"
+
+dl_str dl_cursor_remainder(const dl_cursor *cursor)
+{
+    const char *start = cursor->token.text.data;
+    return (dl_str){start, (size_t)(cursor->rest.data - start) + cursor->rest.size};
+}
+
+static bool enter_versioned(dl_cursor *cursor)
+{
+    dl_str text = dl_cursor_remainder(cursor);
+    size_t at = dl_starts(text, DL_S("/*!")) ? 3 : dl_starts(text, DL_S("/*M!")) ? 4 : 0;
+    if (at == 0 || cursor->in_versioned || cursor->token.open)
+        return false;
+    while (dl_is_digit(text.data[at]))
+        at++;
+    cursor->rest = dl_after(text, at);
+    return true;
+}
+
+/* Comments and their marks, and the prompt of a statement that the client continued. */
+static bool is_noise(dl_cursor *cursor)
+{
+    if (cursor->token.kind == DL_SQL_COMMENT) {
+        cursor->in_versioned |= enter_versioned(cursor);
+        return true;
+    }
+    if (cursor->in_versioned && dl_starts(dl_cursor_remainder(cursor), DL_S("*/"))) {
+        cursor->in_versioned = false;
+        cursor->rest = dl_after(cursor->rest, 1);
+        return true;
+    }
+    return dl_sql_is(cursor->token, "->");
+}
+
+static void end_here(dl_cursor *cursor)
+{
+    cursor->rest = dl_cursor_remainder(cursor);
+    cursor->token = (dl_sql_token){DL_SQL_END, {cursor->rest.data, 0}};
+}
+
+/* A delimiter such as $$ looks like the end of a word. */
+static void stop_at_delimiter(dl_cursor *cursor)
+{
+    dl_str *text = &cursor->token.text;
+    if (dl_starts(dl_cursor_remainder(cursor), cursor->delimiter)) {
+        end_here(cursor);
+    } else if (cursor->token.kind == DL_SQL_WORD && dl_ends(*text, cursor->delimiter)) {
+        dl_str remainder = dl_cursor_remainder(cursor);
+        text->size -= cursor->delimiter.size;
+        cursor->rest = dl_after(remainder, text->size);
+    }
+}
+
+static void read_token(dl_cursor *cursor)
+{
+    const char *start = cursor->rest.data;
+    do
+        cursor->token = dl_sql_next(&cursor->rest);
+    while (is_noise(cursor));
+    cursor->skipped = (dl_str){start, (size_t)(cursor->token.text.data - start)};
+    stop_at_delimiter(cursor);
+}
+
+/* People leave out semicolons. Inside a routine, though, such a line is part of the body. */
+static bool starts_statement(const dl_cursor *cursor)
+{
+    if (!dl_ends(cursor->skipped, DL_S("\n")) || !dl_equal(cursor->delimiter, DL_S(";")))
+        return false;
+    dl_str rest = cursor->rest;
+    return dl_sql_is(cursor->token, "create") ||
+           (dl_cursor_sees_any(cursor, "alter drop") && dl_sql_is(dl_sql_next(&rest), "table"));
+}
+
+void dl_cursor_start(dl_cursor *cursor, dl_str text)
+{
+    cursor->rest = text;
+    cursor->in_versioned = false;
+    read_token(cursor);
+}
+
+void dl_cursor_advance(dl_cursor *cursor)
+{
+    if (cursor->token.kind == DL_SQL_END)
+        return;
+    read_token(cursor);
+    if (starts_statement(cursor))
+        end_here(cursor);
+}
+
+/* Compares the token with the first of `words`, and moves `words` on to the next. */
+static bool matches(const dl_cursor *cursor, const char **words)
+{
+    dl_str word = {*words, 0};
+    while (word.data[word.size] > ' ')
+        word.size++;
+    *words += word.size + (word.data[word.size] == ' ');
+    return word.size == cursor->token.text.size && dl_equal_fold(word, cursor->token.text);
+}
+
+bool dl_cursor_take(dl_cursor *cursor, const char *words)
+{
+    if (!matches(cursor, &words))
+        return false;
+    dl_cursor ahead = *cursor;
+    for (dl_cursor_advance(&ahead); *words != '\0'; dl_cursor_advance(&ahead))
+        if (!matches(&ahead, &words))
+            return false;
+    *cursor = ahead;
+    return true;
+}
+
+bool dl_cursor_sees(const dl_cursor *cursor, const char *words)
+{
+    dl_cursor ahead = *cursor;
+    return dl_cursor_take(&ahead, words);
+}
+
+bool dl_cursor_sees_any(const dl_cursor *cursor, const char *words)
+{
+    while (*words != '\0')
+        if (matches(cursor, &words))
+            return true;
+    return false;
+}
+
+dl_str dl_cursor_name(dl_cursor *cursor)
+{
+    dl_sql_token token = cursor->token;
+    if (token.kind != DL_SQL_WORD && token.kind != DL_SQL_NAME && token.kind != DL_SQL_STRING)
+        return DL_NULL;
+    dl_cursor_advance(cursor);
+    return dl_copy(cursor->arena, dl_sql_unquote(cursor->arena, token));
+}
+
+size_t dl_cursor_number(dl_cursor *cursor)
+{
+    int64_t number = dl_number(cursor->token.text);
+    if (number == DL_UNKNOWN)
+        return 0;
+    dl_cursor_advance(cursor);
+    return (size_t)number;
+}
+
+void dl_cursor_skip(dl_cursor *cursor)
+{
+    ptrdiff_t depth = 0;
+    do {
+        depth += dl_sql_is(cursor->token, "(") - dl_sql_is(cursor->token, ")");
+        dl_cursor_advance(cursor);
+    } while (depth > 0 && cursor->token.kind != DL_SQL_END);
+}
+
+bool dl_cursor_in_item(const dl_cursor *cursor)
+{
+    return cursor->token.kind != DL_SQL_END && !dl_sql_is(cursor->token, ",") &&
+           !dl_sql_is(cursor->token, ")");
+}
+
+bool dl_cursor_next_item(dl_cursor *cursor)
+{
+    while (dl_cursor_in_item(cursor))
+        dl_cursor_skip(cursor);
+    return dl_cursor_take(cursor, ",");
+}
