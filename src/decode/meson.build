@@ -1,1 +1,1 @@
-sources += files('key.c')
+sources += files('charset.c', 'guess.c', 'key.c', 'number.c', 'row.c', 'temporal.c', 'value.c')
