@@ -16,7 +16,11 @@ dl_repair dl_undo_html, dl_undo_markdown;
 /* prefixes.c */
 dl_repair dl_strip_prefixes;
 /* spacing.c */
-dl_repair dl_mend_line_ends, dl_mend_spaces, dl_remove_interruptions, dl_join_folded_lines;
+dl_repair dl_mend_line_ends, dl_mend_spaces;
+/* folds.c */
+dl_repair dl_join_folded_lines;
+/* interruptions.c */
+dl_repair dl_remove_interruptions;
 
 /* Copies a part of `from` without its backslash escapes. */
 void dl_keep_unescaped(dl_rewrite *rewrite, size_t start, size_t end);

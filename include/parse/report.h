@@ -3,8 +3,6 @@
 #define DL_PARSE_REPORT_H
 #include "model/batch.h"
 
-enum { DL_MOST_MEMBERS = 10000 };
-
 typedef struct {
     size_t end;  /* where reading goes on */
     bool paused; /* the rest of the text needs what follows it */

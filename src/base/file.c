@@ -2,8 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -38,16 +39,47 @@ bool dl_write_all(int fd, dl_str text)
     return true;
 }
 
+/* A rename outlives a crash only once its folder is on disk. */
+static bool sync_folder_of(char *path)
+{
+    int folder = open(dirname(path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool ok = folder < 0 || fsync(folder) == 0 || errno == EINVAL;
+    if (folder >= 0)
+        close(folder);
+    return ok;
+}
+
+/* One name, so that killed writers leave one draft at most. The lock keeps out a living one. */
+static int open_draft(const char *path)
+{
+    while (true) {
+        struct stat opened, named;
+        int fd = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+        if (fd < 0)
+            return fd;
+        if (flock(fd, LOCK_EX) != 0 || fstat(fd, &opened) != 0 || opened.st_uid != geteuid()) {
+            close(fd);
+            errno = EEXIST;
+            return -1;
+        }
+        if (lstat(path, &named) == 0 && named.st_ino == opened.st_ino)
+            return fd;
+        close(fd);
+    }
+}
+
 bool dl_file_replace(const char *path, dl_str text, mode_t mode, dl_error *err)
 {
     dl_buf draft = {0};
-    dl_add_format(&draft, "%s.XXXXXX", path);
-    int fd = mkostemp(draft.data, O_CLOEXEC);
-    bool ok = fd >= 0 && fchmod(fd, mode) == 0 && dl_write_all(fd, text) && fsync(fd) == 0 &&
-              rename(draft.data, path) == 0;
+    dl_add_format(&draft, "%s.draft", path);
+    int fd = open_draft(draft.data);
+    bool ok = fd >= 0 && ftruncate(fd, 0) == 0 && fchmod(fd, mode) == 0 && dl_write_all(fd, text) &&
+              fsync(fd) == 0 && rename(draft.data, path) == 0;
+    bool renamed = ok;
+    ok = ok && sync_folder_of(draft.data);
     if (!ok)
         dl_fail(err, "cannot write %s: %s", path, strerror(errno));
-    if (fd >= 0 && !ok)
+    if (fd >= 0 && !renamed)
         unlink(draft.data);
     if (fd >= 0)
         close(fd);

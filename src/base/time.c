@@ -3,7 +3,6 @@
 #include "base/regex.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 DL_REGEX(moment, "\\G(?|(\\d{4})-(\\d\\d)-(\\d\\d)|(\\d\\d)(\\d\\d)(\\d\\d)(?=\\s++\\d?\\d:))"
                  "(?:(?:T|\\s++)(\\d?\\d):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,6})\\d*+)?)?"
@@ -16,7 +15,7 @@ static int part(const dl_match *match, size_t group)
     return digits.data ? (int)dl_number(digits) : 0;
 }
 
-/* timegm takes a process-wide lock, which would make the threads of a storm queue. */
+/* timegm and gmtime_r take a process-wide lock, which would make the threads of a storm queue. */
 static int64_t days_since_1970(int year, int month, int day)
 {
     int64_t march_year = year - (month <= 2);
@@ -67,19 +66,42 @@ int64_t dl_time_seconds(dl_time time)
     return time.clock - (int64_t)time.offset_minutes * 60;
 }
 
+static void add_padded(dl_buf *out, char before, int64_t value, size_t digits)
+{
+    if (before != '\0')
+        dl_add_char(out, before);
+    char *start = dl_reserve(out, digits);
+    out->size += digits;
+    for (; digits > 0; value /= 10)
+        start[--digits] = (char)('0' + value % 10);
+}
+
 dl_str dl_time_text(dl_arena *arena, dl_time time)
 {
-    struct tm parts;
-    if (!time.known || gmtime_r(&(time_t){time.clock}, &parts) == NULL)
+    enum { DAY_SECONDS = 24 * 60 * 60, LAST_YEAR = 9999 };
+    int64_t second = (time.clock % DAY_SECONDS + DAY_SECONDS) % DAY_SECONDS;
+    int64_t days = (time.clock - second) / DAY_SECONDS;
+    if (!time.known || days < days_since_1970(1, 1, 1) || days > days_since_1970(LAST_YEAR, 12, 31))
         return DL_NULL;
+    int year = (int)(1970 + days * 400 / 146097) + 1, month = 12;
+    while (days_since_1970(year, 1, 1) > days)
+        year--;
+    while (days_since_1970(year, month, 1) > days)
+        month--;
     dl_buf out = {arena};
-    out.size = strftime(dl_reserve(&out, 32), 32, "%4Y-%m-%dT%H:%M:%S", &parts);
+    add_padded(&out, '\0', year, 4);
+    add_padded(&out, '-', month, 2);
+    add_padded(&out, '-', days - days_since_1970(year, month, 1) + 1, 2);
+    add_padded(&out, 'T', second / 3600, 2);
+    add_padded(&out, ':', second / 60 % 60, 2);
+    add_padded(&out, ':', second % 60, 2);
     if (time.micros != DL_UNKNOWN)
-        dl_add_format(&out, ".%06d", time.micros);
-    if (time.zoned && time.offset_minutes == 0)
+        add_padded(&out, '.', time.micros, 6);
+    if (time.zoned && time.offset_minutes == 0) {
         dl_add_char(&out, 'Z');
-    else if (time.zoned)
-        dl_add_format(&out, "%c%02d:%02d", time.offset_minutes < 0 ? '-' : '+',
-                      abs(time.offset_minutes) / 60, abs(time.offset_minutes) % 60);
+    } else if (time.zoned) {
+        add_padded(&out, time.offset_minutes < 0 ? '-' : '+', abs(time.offset_minutes) / 60, 2);
+        add_padded(&out, ':', abs(time.offset_minutes) % 60, 2);
+    }
     return dl_text(&out);
 }

@@ -3,9 +3,8 @@
 
 #include <stdlib.h>
 
-#define LINE_END                                                                                   \
-    "(?:TRANSACTION:|GRANTED:|LOCK\\(S\\):|WITH:|locked \\d++|DEADLOCK|OUTPUT|bits \\d++)"
-DL_REGEX(escaped_line_end, LINE_END " ?(?:(?:\\\\++r)?\\\\++(?:n|u000[aA]|x0[aA])|(#01[25]))");
+#define LINE_END "(?:TRANSACTION:|GRANTED:|LOCK\\(S\\):|WITH:|DEADLOCK|OUTPUT|waiting|;;)"
+DL_REGEX(escaped_line_end, LINE_END " *+(?:(?:\\\\++r)?\\\\++(?:n|u000[aA]|x0[aA])|(#01[25]))");
 DL_REGEX(octal, "#(0[0-3][0-7])");
 DL_REGEX(backslash,
          "\\\\(?:([nrt0])|x([[:xdigit:]]{2})|u([dD][89abAB][[:xdigit:]]{2})\\\\u([[:xdigit:]]{4})|"

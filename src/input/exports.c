@@ -3,8 +3,7 @@
  * larger than memory, so entries are picked out of the text, not out of a parsed document. */
 #include "input/repairs.h"
 
-#define REPORT_WORDS                                                                               \
-    "(?:RECORD LOCKS |\\) TRANSACTION:|lock struct\\(s\\)|ransactions deadlock det)"
+#define REPORT_WORDS "RECORD.{1,12}LOCKS|TRANSACTION:|struct\\(s\\)|ransactions deadlock det"
 #define JSON_STRING "\"((?:[^\"\\\\\\n]++|\\\\.)*+)(?:\"|(?=\\n|\\z))"
 
 typedef struct {
@@ -160,9 +159,8 @@ bool dl_unwrap_json(dl_rewrite *rewrite)
 
 /* A report line has commas, so CSV must quote it. The columns before it say which one it is. */
 #define CSV_CELL "(?:\"(?:[^\"]++|\"\")*+\"|[^\",\\n]*+)"
-DL_REGEX(quoted_column,
-         "(?m)^((?:[^\"\\n,]*+,|\"[^\"\\n]*+\",)+?)\"(?:[^\"\\n]*?\\*\\*\\*[^\"\\n]*+\\s++)?"
-         "TRANSACTION [^\\n,]++, ACTIVE");
+DL_REGEX(quoted_column, "(?m)^((?:[^\"\\n,]*+,|\"[^\"\\n]*+\",){1,16}?)\"(?:[^\"]{0,200}?\\n)?"
+                        "TRANSACTION [^\\n,]++, ++ACTIVE");
 DL_REGEX(cell, "\\G(" CSV_CELL ")(?:(,)|[^\\n]*+\\n?)");
 
 bool dl_unwrap_csv(dl_rewrite *rewrite)

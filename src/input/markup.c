@@ -11,8 +11,9 @@
     "title|!doctype|wbr|hr|img)"
 
 DL_REGEX(verbatim_element, "(?i)<(?:pre|code|textarea)" ATTRIBUTES);
-DL_REGEX(marked_up, "(?:TRANSACTION|GRANTED|LOCKS?|\\(s\\)|bits \\d++|table |;;)[: ]{0,2}"
-                    "(?:</?(?i:" BLOCK "|" INLINE ")" ATTRIBUTES "|&#?\\w{2,8};)");
+#define TAG "</?(?i:" BLOCK "|" INLINE ")" ATTRIBUTES
+DL_REGEX(marked_up, "(?:TRANSACTION|GRANTED|LOCKS?|\\(s\\)|\\(\\d\\)|bits \\d++|table |;;)[: ]{0,2}"
+                    "(?:" TAG "|&#?\\w{2,8};)|" TAG "[-* ]*+(?:LATEST|TRANSACTION|RECORD|\\(1\\))");
 /* A run of tags that ends a line makes one newline, with or without one in the source. */
 DL_REGEX(html, "(?i)(?:</?(" BLOCK ")" ATTRIBUTES ")(?:</?(?:p|div|li|tr|" INLINE ")" ATTRIBUTES
                ")*+(?:\\n(?:[ \\t]*+</?(?:p|div|li|tr)" ATTRIBUTES ")?)?|</?" INLINE ATTRIBUTES

@@ -2,6 +2,8 @@ sources += files(
   'archive.c',
   'escapes.c',
   'exports.c',
+  'folds.c',
+  'interruptions.c',
   'markup.c',
   'prefixes.c',
   'rewrite.c',

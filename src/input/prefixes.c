@@ -107,30 +107,38 @@ static ptrdiff_t believed_prefix(const shapes *known, dl_str line)
 /* The end of one line, joined to the next, is no prefix. */
 DL_REGEX(end_of_report_line, ";;|SQL NULL;|info bits|lock\\(s\\)|waiting|query id");
 
+static shape *shape_of(shapes *known, dl_str prefix)
+{
+    size_t words_end = prefix.size;
+    while (words_end > 0 && is_blank(prefix.data[words_end - 1]))
+        words_end--;
+    for (size_t i = 0; i < known->count; i++)
+        if (match_shape(known->items[i].sample, prefix) >= (ptrdiff_t)words_end)
+            return &known->items[i];
+    known->count += known->count < MOST_SHAPES;
+    shape *last = &known->items[known->count - 1];
+    if (!is_believed(last))
+        *last = (shape){prefix};
+    return last;
+}
+
 static void learn(shapes *known, dl_str line)
 {
     dl_token token;
     dl_next_token(dl_slice(line, 0, dl_min(line.size, 2 * (size_t)LONGEST_PREFIX)), 0, &token);
     dl_str prefix = dl_slice(line, 0, token.match.start);
-    if (token.kind >= DL_TOKEN_MESSAGE || prefix.size > LONGEST_PREFIX)
+    bool heading = token.kind == DL_TOKEN_HEADING;
+    /* Before a bare heading may stand the server's own prefix, with the time of the deadlock. */
+    if (token.kind >= DL_TOKEN_MESSAGE || (heading && !dl_token_has(&token, DL_HEADING_THREAD)))
         return;
-    known->bare_lines = known->bare_lines || (prefix.size == 0 && token.kind != DL_TOKEN_HEADING);
-    if (prefix.size == 0 || dl_find(&end_of_report_line, prefix, 0, NULL))
+    known->bare_lines = known->bare_lines || (prefix.size == 0 && !heading);
+    if (prefix.size == 0 || prefix.size > LONGEST_PREFIX ||
+        dl_find(&end_of_report_line, prefix, 0, NULL))
         return;
-    size_t i = 0;
-    while (i < known->count && match_shape(known->items[i].sample, prefix) + 2 <
-                                   (ptrdiff_t)prefix.size + (prefix.size < 3 ? 2 : 0))
-        i++;
-    if (i == MOST_SHAPES && is_believed(&known->items[--i]))
-        return;
-    if (i == known->count || match_shape(known->items[i].sample, prefix) == NO_MATCH)
-        known->items[i] = (shape){prefix};
-    known->count = dl_max(known->count, i + 1);
-    if (prefix.size < known->items[i].sample.size && dl_starts(known->items[i].sample, prefix))
-        known->items[i].sample = prefix;
-    known->items[i].kinds |=
-        1U << (token.kind == DL_TOKEN_HEADING ? DL_TOKEN_END + dl_heading_kind(&token)
-                                              : token.kind);
+    shape *seen = shape_of(known, prefix);
+    if (dl_starts(seen->sample, prefix))
+        seen->sample = prefix;
+    seen->kinds |= 1U << (heading ? DL_TOKEN_END + dl_heading_kind(&token) : token.kind);
 }
 
 /* A logger gives every line its prefix, so one without it comes from another program. */

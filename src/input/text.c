@@ -8,9 +8,10 @@
 
 /* Outer wrappers first. */
 static dl_repair *const repairs[] = {
-    dl_mend_line_ends,       dl_unwrap_json,       dl_unwrap_csv,    dl_strip_prefixes,
-    dl_undo_escapes,         dl_undo_html,         dl_undo_markdown, dl_mend_spaces,
-    dl_remove_interruptions, dl_join_folded_lines,
+    dl_mend_line_ends,       dl_unwrap_json,  dl_unwrap_csv,
+    dl_strip_prefixes,       dl_undo_escapes, dl_undo_html,
+    dl_undo_markdown,        dl_mend_spaces,  dl_join_folded_lines,
+    dl_remove_interruptions,
 };
 
 typedef struct {

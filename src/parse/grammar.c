@@ -38,7 +38,7 @@ DL_PHRASE(lock, "\\G(?:RECORD LOCKS|(TABLE LOCK))(?: space id (\\d++) page no " 
                 "(?:(?(1)|" GAP "index ([^\\n]{1,200}?)\\s++of) table (?:" NAME " \\. )?+" NAME
                 "(?= (?:/\\*|trx|lock|\\.\\.|…)|(?<=[`\"])(?! \\.| \\z))(?: /\\*([^*]*+)\\*/)?+"
                 "|" GAP "index\\s++([^\\s.]++)(?=\\s))?+"
-                "(?:" GAP "trx id " TRX_ID "(?=\\s))?+"
+                "(?:" GAP "trx id " TRX_ID "(?!\\z))?+"
                 "(?:" GAP "lock[\\s_]*+mode (AUTO- INC|I?[SX]|\\d++)(?!\\z)"
                 "(?: (locks gap before rec)| (locks rec but no t gap))?+( insert intention)?+"
                 "( waiting(?! for this))?+(?:[\\x20.…]*+(supremum))?+"
@@ -71,11 +71,11 @@ DL_PHRASE(elsewhere, "\\G(?:(?:--++|—|–)-*+TRANSACTION [0-9a-f(]"
                      "|LATEST FOREIGN KEY ERROR|LIST OF TRANSACTIONS FOR|END OF INNODB MONITOR)");
 
 /* Where a token may start inside a line. Here case counts, which keeps prose and SQL out. */
-DL_REGEX(landmark, "\\*\\*\\*|\\(\\d++\\)\\s*+(?:TRA|HOL|WAI)|(?:---|—)?TRANSACTION|TABLE LOCK|"
-                   "TOO DEEP|TRX HAS|[Tt]ransactions dead|R(?:ECORD|ecord)\\s[Ll]|LOCK WAIT|"
-                   "LATEST |W(?:AITING FOR|E ROLL)|CONFLICTING|mysql tables|M(?:ySQL|ariaDB) thr|"
-                   "RECORD$|Record$|mysql$|MySQL$|MariaDB$|LOCK$|\\d++\\s++lock(?:$| struct)|"
-                   "\\d{4}-\\d\\d-\\d\\d[T ][ \\d]\\d:|\\d{6} [ \\d]\\d:");
+DL_REGEX(landmark,
+         "\\*\\*\\*|\\(\\d++\\)\\s*+(?:TRA|HOL|WAI)|(?:---|—)?TRANSACTION|"
+         "(?:RECORD|Record|TABLE|LOCK|LATEST|TOO|TRX|WAITING|WE|CONFLICTING|MySQL|MariaDB|"
+         "mysql|[Tt]ransactions)(?:\\s|$)|(?<!\\d)\\d++\\s++lock\\b|"
+         "\\d{4}-\\d\\d-\\d\\d(?:T|\\s++)\\d\\d?:|\\d{6} [ \\d]\\d:");
 
 #define MAY(kind) (1U << DL_TOKEN_##kind)
 

@@ -90,14 +90,33 @@ void dl_read_lock(dl_arena *arena, const dl_token *token, dl_lock *lock)
             (dl_record){SUPREMUM_HEAP_NO, DL_UNKNOWN, DL_UNKNOWN, .supremum = true};
 }
 
-/* Steps over up to `count` lines that have the outline of a field, and gives how many are left. */
+/* A field's line is as long as its length says, unless another line was joined to it. */
+static bool is_field_line(dl_str line)
+{
+    enum {
+        SHORTEST = sizeof "0: SQL NULL;" - 1,
+        FRAME = sizeof " 999: len 29; hex ; asc ;;",
+        CUT_AT = 30
+    };
+    if (line.size < SHORTEST || line.data[line.size - 1] != ';' ||
+        !dl_is_digit(line.data[line.data[0] == ' ']))
+        return false;
+    size_t at = 1, length = 0;
+    while (at < sizeof " 999" && line.data[at] != ':')
+        at++;
+    for (at += sizeof ": len"; at < line.size && dl_is_digit(line.data[at]) && length < CUT_AT;
+         at++)
+        length = 10 * length + (size_t)(line.data[at] - '0');
+    return length >= CUT_AT || line.size <= FRAME + 3 * length;
+}
+
+/* Steps over up to `count` field lines, and gives how many are left. */
 static int64_t skip_field_lines(dl_str text, size_t *at, int64_t count)
 {
-    enum { SHORTEST = sizeof "0: SQL NULL;", LONGEST = 256 };
-    for (; count > 0 && *at + SHORTEST < text.size && text.data[*at] == '\n'; count--) {
+    enum { LONGEST = 256 };
+    for (; count > 0 && *at < text.size && text.data[*at] == '\n'; count--) {
         size_t end = dl_line_end(dl_slice(text, 0, dl_min(*at + LONGEST, text.size)), *at + 1);
-        const char *line = text.data + *at + 1;
-        if (text.data[end - 1] != ';' || !dl_is_digit(line[line[0] == ' ']))
+        if (!is_field_line(dl_slice(text, *at + 1, end)))
             break;
         *at = end;
     }

@@ -30,6 +30,8 @@ void dl_describe(dl_arena *arena, dl_deadlock *deadlock, const dl_analysis *how)
     DL_EACH (transaction, deadlock->transactions)
         DL_EACH (lock, transaction->holds)
             decode_lock(arena, lock, how);
+    if (deadlock->stored && !how->full_rows)
+        dl_drop_rows(deadlock);
     if (how->redact && !deadlock->redacted)
         dl_redact(arena, deadlock);
     if (deadlock->diagnosis.headline.data == NULL)

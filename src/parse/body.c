@@ -1,0 +1,136 @@
+/* Gives the lines under the headings to the members that they belong to. */
+#include "parse/client.h"
+#include "parse/lock.h"
+#include "parse/member.h"
+#include "parse/parser.h"
+#include "parse/statement.h"
+
+/* A server ends the line that started at `start` here, and with a bare newline. */
+static void expect_line_end(dl_parser *p, size_t start, size_t end)
+{
+    if (end >= p->text.size || p->text.data[end] != '\n' ||
+        memchr(p->text.data + start, '\n', end - start) != NULL)
+        p->draft.damaged = true;
+}
+
+void dl_read_statement(dl_parser *p, dl_transaction *member, size_t thread_line, size_t start)
+{
+    dl_token_after_statement(p->text, start, member->id, &p->token);
+    size_t end = p->token.match.start;
+    bool line_ended = p->text.data[end - 1] == '\n';
+    dl_str statement = dl_slice(p->text, start, end);
+    if (statement.size > DL_LONGEST_INTERRUPTION) {
+        statement.size = dl_line_end(p->text, dl_skip_space(p->text, start)) - start;
+        p->draft.damaged = true;
+    }
+    if (!line_ended)
+        p->draft.damaged = true;
+    if (statement.size > 2 && line_ended) {
+        /* A newline stands before it, and one or two after. */
+        dl_str printed = dl_slice(statement, 1, statement.size - 1);
+        member->statement_cut =
+            dl_statement_at_limit(thread_line, printed, p->draft.deadlock.mariadb) ||
+            (dl_ends(printed, DL_S("\n")) &&
+             dl_statement_at_limit(thread_line, dl_slice(printed, 0, printed.size - 1),
+                                   p->draft.deadlock.mariadb));
+    }
+    member->statement_cut = member->statement_cut || (end == p->text.size && !line_ended);
+    statement = dl_trim(statement);
+    member->statement = statement.size > 0 ? statement : DL_NULL;
+    p->last_end = start + statement.size;
+}
+
+/* The member that a line belongs to. NULL where the line only repeats what was read. */
+static dl_transaction *member_for_line(dl_parser *p)
+{
+    dl_transaction *last = dl_last_member(p);
+    dl_token_kind kind = p->token.kind;
+    if (last != NULL && !dl_member_is_past(last, kind))
+        return last;
+    if (last != NULL && p->draft.headed) {
+        bool another = kind == DL_TOKEN_TRANSACTION
+                           ? !dl_equal(dl_token_text(&p->token, DL_TRX_ID), last->id)
+                           : kind == DL_TOKEN_THREAD && last->waits != NULL &&
+                                 dl_token_number(&p->token, DL_THREAD_ID) != last->thread_id;
+        if (!another)
+            return NULL;
+    }
+    p->section = 0;
+    return dl_add_member(p, DL_UNKNOWN);
+}
+
+DL_REGEX(note_on_line, "\\G[ \\t]++(?:#|//|<?--).{0,200}+(?=\\n)");
+
+void dl_on_member_line(dl_parser *p)
+{
+    p->elsewhere = p->elsewhere && p->token.kind != DL_TOKEN_TRANSACTION;
+    size_t start = p->token.match.start, end = p->token.match.end;
+    dl_transaction *member = p->elsewhere ? NULL : member_for_line(p);
+    if (member == NULL) {
+        p->draft.damaged = dl_is_drafting(p);
+        dl_advance(p, end);
+        return;
+    }
+    dl_read_member_line(p->arena, &p->token, member);
+    if (p->token.kind != DL_TOKEN_THREAD) {
+        expect_line_end(p, start, end);
+        dl_advance(p, end);
+        return;
+    }
+    p->draft.deadlock.mariadb = dl_token_has(&p->token, DL_THREAD_MARIADB);
+    end = member->query_id != DL_UNKNOWN ? dl_read_client(p->arena, p->text, end, member)
+                                         : dl_line_end(p->text, end);
+    expect_line_end(p, start, end);
+    dl_match note;
+    if (p->draft.damaged && dl_find(&note_on_line, p->text, end, &note)) {
+        p->draft.annotated = true;
+        end = note.end;
+    }
+    dl_read_statement(p, member, end - start, end);
+}
+
+/* Headings say which lock is the awaited one. Where they are gone, it is the last that waits. */
+static dl_lock *place_lock(dl_parser *p, dl_transaction *member)
+{
+    bool waiting = dl_token_has(&p->token, DL_LOCK_WAITING);
+    bool awaited = p->section == DL_HEADING_WAITS   ? member->waits == NULL
+                   : p->section == DL_HEADING_HOLDS ? waiting && member->printed.count > 0
+                                                    : waiting;
+    if (member->waits != NULL && waiting && p->section != 0)
+        return NULL;
+    if (member->waits != NULL && waiting)
+        *DL_PUSH(p->arena, member->printed) = *member->waits;
+    if (!awaited)
+        return DL_PUSH(p->arena, member->printed);
+    return member->waits = DL_NEW(p->arena, dl_lock);
+}
+
+void dl_on_lock(dl_parser *p)
+{
+    dl_transaction *member = NULL;
+    if (dl_is_drafting(p))
+        member = dl_member_numbered(p, p->section != 0 ? p->section_owner : DL_UNKNOWN);
+    else if (!p->elsewhere && dl_token_has(&p->token, DL_LOCK_WAITING))
+        p->batch->signs |= DL_SIGN_FRAGMENT;
+    p->lock = member != NULL ? place_lock(p, member) : NULL;
+    if (p->lock != NULL) {
+        dl_read_lock(p->arena, &p->token, p->lock);
+        p->lock->waiting = p->lock->waiting || p->lock == member->waits;
+        p->lock_member = (size_t)(member - p->draft.deadlock.transactions.items);
+        expect_line_end(p, p->token.match.start, p->token.match.end);
+    }
+    dl_advance(p, p->token.match.end);
+}
+
+void dl_on_record(dl_parser *p)
+{
+    dl_record unowned, *record = p->lock ? DL_PUSH(p->arena, p->lock->records) : &unowned;
+    size_t start = p->token.match.start, line_end = p->token.match.end;
+    dl_dump_state state = dl_read_record(p->text, &p->token, record);
+    if (p->lock != NULL) {
+        expect_line_end(p, start, line_end);
+        p->draft.places.items[p->lock_member].lacks_fields |= state >= DL_DUMP_UNFINISHED;
+        p->draft.damaged |= state == DL_DUMP_RESPACED || state == DL_DUMP_PARTIAL;
+    }
+    dl_advance(p, line_end + record->dump.size);
+}
