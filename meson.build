@@ -66,5 +66,6 @@ core = declare_dependency(
 subdir('src/cli')
 deadlens = executable('deadlens', cli_sources, dependencies: core, install: true)
 
+install_subdir('json-schema', install_dir: get_option('datadir') / 'deadlens')
 subdir('packaging')
 subdir('tests')

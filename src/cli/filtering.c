@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "render/lines.h"
 
+#include <stdatomic.h>
 #include <time.h>
 
 const dl_option dl_filter_options[] = {
@@ -134,13 +135,16 @@ typedef struct {
     const dl_filter *filter;
     const dl_sink *sink;
     int64_t untimed;
+    atomic_llong redacted; /* counted before the sink can redact any itself */
 } filtered_sink;
 
 static void *prepare(void *context, dl_arena *arena, dl_deadlock *deadlock)
 {
-    const filtered_sink *self = context;
+    filtered_sink *self = context;
     if (!dl_filter_keeps(self->filter, deadlock))
         return NULL;
+    if (deadlock->redacted)
+        self->redacted++;
     return self->sink->prepare ? self->sink->prepare(self->sink->context, arena, deadlock)
                                : deadlock;
 }
@@ -161,6 +165,9 @@ bool dl_read_filtered(const dl_args *args, const dl_filter *filter, const dl_ana
         dl_say("kept %lld deadlock%s with no time, which --since and --until cannot judge; MySQL "
                "8.0 and later log the time with log_error_verbosity=3",
                (long long)self.untimed, self.untimed == 1 ? "" : "s");
+    if (self.redacted > 0 && filter->users.count > 0)
+        dl_say("kept %lld redacted deadlock%s, whose users --user cannot judge",
+               (long long)self.redacted, self.redacted == 1 ? "" : "s");
     return whole;
 }
 
@@ -177,18 +184,22 @@ dl_str dl_nothing_found(dl_arena *arena, const dl_reading *reading)
     int64_t total = dl_deadlocks_read(reading);
     const dl_input *first = reading->inputs.items;
     dl_buf out = {arena};
-    dl_add_cstr(&out, total == 0 ? "No deadlock in " : "No deadlock matches the filters, of ");
-    if (total > 0) {
-        dl_add_count(&out, total);
-        dl_add_cstr(&out, " in ");
+    if (total > 1) {
+        dl_add_cstr(&out, "None of the ");
+        dl_add_counted(&out, total, "deadlock");
+    } else {
+        dl_add_cstr(&out, total == 0 ? "No deadlock" : "The one deadlock");
     }
+    dl_add_cstr(&out, " in ");
     if (reading->inputs.count == 1) {
         dl_add_format(&out, "%s (%s, ", first->name, dl_input_kind(first));
         dl_add_counted(&out, first->lines, "line");
-        dl_add_cstr(&out, ").");
+        dl_add_char(&out, ')');
     } else {
-        dl_add_count(&out, (int64_t)reading->inputs.count);
-        dl_add_cstr(&out, " inputs.");
+        dl_add_counted(&out, (int64_t)reading->inputs.count, "input");
     }
+    dl_add_cstr(&out, total == 0   ? "."
+                      : total == 1 ? " does not match the filters."
+                                   : " matches the filters.");
     return dl_text(&out);
 }

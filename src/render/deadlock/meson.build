@@ -1,1 +1,1 @@
-sources += files('cycle.c', 'json.c', 'text.c', 'tsv.c')
+sources += files('cycle.c', 'json.c', 'notes.c', 'text.c', 'tsv.c')

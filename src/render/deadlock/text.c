@@ -1,5 +1,6 @@
 #include "render/deadlock/cycle.h"
 #include "render/deadlock/format.h"
+#include "render/deadlock/notes.h"
 
 enum { LABEL_WIDTH = 10, MOST_REMEDIES = 3 };
 
@@ -65,52 +66,11 @@ static void put_evidence(dl_lines *lines, const dl_diagnosis *diagnosis)
     }
 }
 
-static void put_missing(dl_lines *lines, dl_strs missing)
-{
-    if (missing.count == 0)
-        return;
-    begin_entry(lines, DL_CAUTION, DL_S("missing:"), 0);
-    dl_put(lines, DL_PLAIN, DL_S("The input lacks "));
-    DL_EACH (part, missing) {
-        if (part != missing.items)
-            dl_put(lines, DL_PLAIN, part == DL_LAST(missing) ? DL_S(" and ") : DL_S(", "));
-        dl_put_prose(lines, DL_PLAIN, *part);
-    }
-    dl_put(lines, DL_PLAIN, DL_S("."));
-    dl_end_line(lines);
-}
-
-static void put_note(dl_lines *lines, dl_str note)
-{
-    if (note.size > 0)
-        put_entry(lines, DL_CAUTION, DL_S("note:"), note);
-}
-
 static void put_notes(dl_lines *lines, const dl_deadlock *deadlock)
 {
-    bool inferred = false, guessed = false;
-    dl_str mismatch = DL_NULL;
-    DL_EACH (edge, deadlock->edges)
-        inferred |= edge->inferred;
-    DL_EACH (member, deadlock->transactions) {
-        if (member->waits == NULL || member->waits->records.count == 0)
-            continue;
-        const dl_record *record = member->waits->records.items;
-        guessed |= record->key.count > 0 && record->key.items[0].guessed;
-        mismatch = mismatch.data ? mismatch : record->mismatch;
-    }
-    if (inferred)
-        put_note(lines,
-                 DL_S("What is marked (inferred) is not in the report, but follows from it."));
-    put_note(lines, mismatch);
-    if (guessed && mismatch.data == NULL && !deadlock->redacted)
-        put_note(lines,
-                 DL_S("Key values are guessed from their bytes; --schema makes them exact."));
-    DL_EACH (note, deadlock->notes)
-        put_note(lines, *note);
-    if (deadlock->missed > 0)
-        put_note(lines, dl_format(lines->out->arena, "The collector missed %lld before this one.",
-                                  (long long)deadlock->missed));
+    dl_strs notes = dl_notes_of(lines->out->arena, deadlock);
+    DL_EACH (note, notes)
+        put_entry(lines, DL_CAUTION, DL_S("note:"), *note);
 }
 
 static void put_remedy(dl_lines *lines, const dl_remedy *remedy, size_t rank)
@@ -176,7 +136,6 @@ static void add_deadlock(dl_buf *out, const dl_deadlock *deadlock, bool color, i
     dl_put_cycle(&lines, deadlock);
     put_victim(&lines, deadlock);
     put_evidence(&lines, &deadlock->diagnosis);
-    put_missing(&lines, deadlock->missing);
     put_notes(&lines, deadlock);
     put_remedies(&lines, &deadlock->diagnosis);
     put_footer(&lines, deadlock);
