@@ -9,8 +9,8 @@ void dl_build_graph(dl_arena *arena, dl_deadlock *deadlock);
 /* Whether `request` must wait for `lock`, if both lie on one record or table. */
 bool dl_locks_conflict(const dl_lock *request, const dl_lock *lock);
 
-/* The member's own lock on the row or gap that it waits for, which would block anyone else who
- * asked the same; or NULL. */
+/* The member's own lock on the row or gap that it waits for, too weak to grant the request;
+ * or NULL. */
 const dl_lock *dl_own_lock(const dl_transaction *member);
 /* Whether its counters leave no room for a row lock besides the one that it waits for. */
 bool dl_holds_no_row(const dl_transaction *member);

@@ -16,6 +16,8 @@ typedef struct {
     dl_str sql; /* DL_NULL where it needs none */
 } dl_remedy;
 
+typedef DL_LIST(dl_remedy) dl_remedies;
+
 typedef struct {
     dl_str pattern; /* "unknown" when no rule fits */
     dl_confidence confidence;
@@ -25,7 +27,7 @@ typedef struct {
     dl_str headline;
     dl_strs evidence;
     DL_LIST(dl_alternative) alternatives;
-    DL_LIST(dl_remedy) remedies; /* best first */
+    dl_remedies remedies; /* best first */
 } dl_diagnosis;
 
 const char *dl_confidence_name(dl_confidence confidence);

@@ -1,1 +1,18 @@
-sources += files('classify.c')
+sources += files(
+  'cycle.c',
+  'explain.c',
+  'foreign.c',
+  'gather.c',
+  'held.c',
+  'history.c',
+  'patterns.c',
+  'phrases.c',
+  'questions.c',
+  'remedies.c',
+  'request.c',
+  'rules.c',
+  'scan.c',
+  'statement.c',
+  'template.c',
+  'traits.c',
+)

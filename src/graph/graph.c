@@ -42,11 +42,24 @@ static const dl_lock *blocking_hold(const dl_transaction *member, const dl_lock 
     return NULL;
 }
 
+/* Nobody waits for what they have, so such a lock lies on another record, printed or not. */
+static bool grants(const dl_lock *lock, const dl_lock *request)
+{
+    return (lock->mode == request->mode || lock->mode != DL_MODE_S) &&
+           (lock->scope == request->scope ||
+            (lock->scope == DL_SCOPE_NEXT_KEY && request->scope == DL_SCOPE_RECORD));
+}
+
 const dl_lock *dl_own_lock(const dl_transaction *member)
 {
-    if (member->waits == NULL || member->waits->scope == DL_SCOPE_TABLE)
+    const dl_lock *request = member->waits;
+    if (request == NULL || request->scope == DL_SCOPE_TABLE)
         return NULL;
-    return blocking_hold(member, member->waits);
+    DL_EACH (lock, member->holds)
+        if (dl_locks_conflict(&(dl_lock){.mode = DL_MODE_X, .scope = request->scope}, lock) &&
+            !grants(lock, request) && dl_lock_covers(lock, request))
+            return lock;
+    return NULL;
 }
 
 bool dl_holds_no_row(const dl_transaction *member)
@@ -62,18 +75,18 @@ static bool shows_holds(const dl_deadlock *deadlock, const dl_transaction *waite
     return (deadlock->layout == DL_LAYOUT_MARIADB ? waiter : blocker)->printed.count > 0;
 }
 
-/* With the blocker's request in the way and its holds unprinted, only a shared lock can stand
- * beside the waiter's own lock; anything else leaves the queue as the only explanation. */
+/* The blocker's request is in the way, and its holds are not printed. It may hold a lock there too,
+ * unless it holds no row at all, or the waiter has that record exclusively. */
 static bool may_hold_too(const dl_transaction *waiter, const dl_transaction *blocker)
 {
     if (dl_holds_no_row(blocker) || waiter->waits->scope == DL_SCOPE_INSERT_INTENTION)
         return false;
-    const dl_lock *own = blocking_hold(waiter, blocker->waits);
-    return own == NULL || (own->mode == DL_MODE_S && waiter->waits->mode == DL_MODE_X);
+    const dl_lock *own = dl_own_lock(waiter);
+    return own == NULL || own->mode == DL_MODE_S;
 }
 
 /* The mode of the unprinted lock that blocks `waiter`, where only one mode can. */
-static dl_mode blocking_mode(const dl_transaction *waiter)
+static dl_mode blocking_mode(const dl_transaction *waiter, const dl_transaction *blocker)
 {
     const dl_lock *request = waiter->waits;
     if (request->mode == DL_MODE_AUTO_INC)
@@ -85,7 +98,9 @@ static dl_mode blocking_mode(const dl_transaction *waiter)
     if (request->mode == DL_MODE_S)
         return DL_MODE_X;
     const dl_lock *own = dl_own_lock(waiter);
-    return own != NULL && own->mode == DL_MODE_S ? DL_MODE_S : DL_MODE_UNKNOWN;
+    bool wants_it_too = request->records.count > 0 && blocks(blocker->waits, request) &&
+                        blocker->waits->scope == DL_SCOPE_RECORD;
+    return wants_it_too || (own != NULL && own->mode == DL_MODE_S) ? DL_MODE_S : DL_MODE_UNKNOWN;
 }
 
 /* The least that the blocker must hold: the row, the gap or the table that is asked for. */
@@ -94,7 +109,7 @@ static const dl_lock *infer_hold(dl_arena *arena, const dl_transaction *waiter,
 {
     dl_lock lock = *waiter->waits;
     lock.owner = blocker->id;
-    lock.mode = blocking_mode(waiter);
+    lock.mode = blocking_mode(waiter, blocker);
     lock.waiting = false;
     lock.inferred = true;
     if (lock.scope == DL_SCOPE_NEXT_KEY)

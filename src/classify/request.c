@@ -1,0 +1,188 @@
+/* What asks for the lock that a member waits for. Its statement is printed, so this is seldom in
+ * doubt. */
+#include "cycle.h"
+
+static const dl_origin ordinary = {DL_BY_STATEMENT, DL_LIKELY};
+static const dl_origin foreign_key = {
+    DL_BY_FOREIGN_KEY, DL_LIKELY,
+    "{member} waits for a row of {table}, which its statement does not name."};
+static const dl_origin own_parent = {
+    DL_BY_FOREIGN_KEY, DL_LIKELY,
+    "{member} waits for a row of {table} other than the one that it writes."};
+static const dl_origin unique_check = {
+    DL_BY_UNIQUE_CHECK, DL_LIKELY,
+    "{member} waits for a shared lock while it writes {table}, as only a key check does."};
+static const dl_origin source_read = {
+    DL_BY_SOURCE_READ, DL_LIKELY,
+    "{member} waits for a shared lock on a table that it only reads."};
+static const dl_origin upsert = {
+    DL_BY_UPSERT, DL_LIKELY,
+    "{member} waits for an exclusive lock while it inserts, as only an upsert does."};
+
+static dl_origin doubted(dl_origin origin, unsigned rivals)
+{
+    origin.confidence = DL_POSSIBLE;
+    origin.rivals = rivals;
+    return origin;
+}
+
+static bool is_reading(const dl_party *party)
+{
+    return party->doing == DL_SEEKING || party->doing == DL_FETCHING;
+}
+
+/* Whether the statement gives `column` the value of the row that it waits for. */
+static bool writes_key_to(const dl_cycle *cycle, dl_party *party, dl_str column)
+{
+    const dl_record *record = dl_wanted_record(party->request);
+    dl_str operand = dl_assigned(party->statement, dl_locked_table(cycle, party->request), column);
+    return operand.data != NULL &&
+           (record == NULL || record->key.count == 0 || party->statement->more_rows ||
+            dl_match_operand(cycle->arena, operand, record->key.items) != DL_DIFFERENT);
+}
+
+/* With no schema, the key is taken to be called id, or to be the first column of an insert. */
+static bool seems_to_write_key(const dl_cycle *cycle, dl_party *party)
+{
+    const dl_statement *statement = party->statement;
+    const dl_record *record = dl_wanted_record(party->request);
+    if (statement->assignments.count == 0 || record == NULL || record->key.count != 1 ||
+        record->key.items[0].quoted || dl_record_delete_marked(record) ||
+        writes_key_to(cycle, party, DL_S("id")))
+        return true;
+    DL_EACH (set, statement->assignments)
+        if (dl_match_operand(cycle->arena, set->operand, record->key.items) == DL_SAME)
+            return set == statement->assignments.items && statement->verb == DL_INSERT &&
+                   !dl_contains(set->column, DL_S("parent"));
+    return true;
+}
+
+/* A write that shares a row of its own table checks a unique key, or a key to the same table. */
+static dl_origin own_table_check(const dl_cycle *cycle, dl_party *party)
+{
+    const dl_lock *request = party->request;
+    if (party->statement->verb == DL_DELETE || is_reading(party))
+        return own_parent;
+    if (request->scope != DL_SCOPE_RECORD)
+        return unique_check;
+    if (dl_locked_table(cycle, request) == NULL)
+        return dl_is_clustered(cycle, request) && !seems_to_write_key(cycle, party)
+                   ? doubted(own_parent, DL_OR_BY(UNIQUE_CHECK))
+                   : unique_check;
+    dl_foreign_keys keys = dl_keys_locking(cycle, request, party->statement);
+    DL_EACH (key, keys)
+        if ((*key)->parent_columns.count > 0 &&
+            !writes_key_to(cycle, party, (*key)->parent_columns.items[0]))
+            return own_parent;
+    return unique_check;
+}
+
+/* MySQL 9.6 checks foreign keys with an ordinary read, which looks like a read through a view. */
+static dl_origin unnamed_table_read(const dl_cycle *cycle, dl_party *party)
+{
+    const dl_statement *statement = party->statement;
+    bool may_read = statement->selects || statement->joins;
+    if (!may_read || !is_reading(party) ||
+        dl_keys_locking(cycle, party->request, statement).count > 0)
+        return foreign_key;
+    bool one_row = party->doing == DL_SEEKING && party->request->scope == DL_SCOPE_RECORD;
+    return one_row && dl_locked_table(cycle, party->request) == NULL
+               ? doubted(foreign_key, DL_OR_BY(SOURCE_READ))
+               : source_read;
+}
+
+/* A plain SELECT locks under SERIALIZABLE, or in a trigger or function of a statement that writes.
+ */
+static dl_origin shared_select(const dl_party *party)
+{
+    const dl_statement *statement = party->statement;
+    bool nested = party->transaction->tables_in_use > (int64_t)statement->sources.count + 1;
+    return statement->locking != DL_MODE_S && nested ? source_read
+                                                     : (dl_origin){DL_BY_SHARED_READ, DL_LIKELY};
+}
+
+static dl_origin shared_request(const dl_cycle *cycle, dl_party *party)
+{
+    const dl_statement *statement = dl_statement_of(cycle, party);
+    bool writing = party->doing >= DL_INSERTING;
+    if (statement->verb == DL_SELECT)
+        return shared_select(party);
+    if (!writing && dl_statement_reads(statement, party->request->table))
+        return source_read;
+    if (statement->target.data == NULL)
+        return writing ? doubted(unique_check, DL_OR_BY(FOREIGN_KEY))
+                       : (dl_origin){DL_BY_SHARED_READ, .rivals = DL_OR_BY(SOURCE_READ)};
+    if (dl_statement_targets(statement, party->request->table))
+        return own_table_check(cycle, party);
+    return unnamed_table_read(cycle, party);
+}
+
+/* A write to a view also locks a table that it does not name, but does not cascade. */
+static bool cascades(const dl_cycle *cycle, dl_party *party)
+{
+    const dl_lock *request = party->request;
+    if (is_reading(party) && party->transaction->tables_in_use < 2)
+        return false;
+    const dl_statement *statement = dl_statement_of(cycle, party);
+    if (statement->verb < DL_INSERT || statement->target.data == NULL)
+        return false;
+    if (dl_statement_names(statement, request->table))
+        return party->doing == DL_CHANGING && statement->verb == DL_DELETE &&
+               dl_is_clustered(cycle, request);
+    if (party->doing == DL_CHANGING)
+        return true;
+    return dl_locked_table(cycle, request) != NULL ? dl_keys_locking(cycle, request, NULL).count > 0
+                                                   : !party->transaction->statement_cut;
+}
+
+/* A plain insert waits for an exclusive lock only to reuse a deleted record with the same key. */
+static dl_origin inserting(const dl_cycle *cycle, dl_party *party)
+{
+    if (dl_is_upsert(party->transaction->normalised))
+        return upsert;
+    bool whole =
+        dl_statement_of(cycle, party)->verb == DL_INSERT && !party->transaction->statement_cut;
+    bool reuses = party->upgrades || (whole && party->request->scope == DL_SCOPE_RECORD);
+    return reuses ? (dl_origin){DL_BY_UNIQUE_CHECK, DL_LIKELY,
+                                "{member} inserts a key whose deleted row is still there."}
+                  : upsert;
+}
+
+static dl_origin exclusive_request(const dl_cycle *cycle, dl_party *party)
+{
+    if (party->doing == DL_INSERTING)
+        return inserting(cycle, party);
+    if (cascades(cycle, party))
+        return dl_statement_names(party->statement, party->request->table) ? own_parent
+                                                                           : foreign_key;
+    if (dl_is_upsert(party->transaction->normalised))
+        return upsert;
+    return ordinary;
+}
+
+/* A lookup that waits for its first row and locks no gap is not worth reading without a schema. */
+static bool scans(const dl_cycle *cycle, dl_party *party)
+{
+    const dl_lock *request = party->request;
+    if (party->doing >= DL_INSERTING || party->upgrades ||
+        (party->doing == DL_SEEKING && request->scope == DL_SCOPE_RECORD && cycle->schema == NULL &&
+         !dl_equal(request->index, DL_S("GEN_CLUST_INDEX"))))
+        return false;
+    return dl_scans_into(cycle, dl_statement_of(cycle, party), request, request->scope);
+}
+
+dl_origin dl_origin_of_request(const dl_cycle *cycle, dl_party *party)
+{
+    if (dl_wants_to_insert(party))
+        return ordinary;
+    dl_origin origin = party->request->mode == DL_MODE_S ? shared_request(cycle, party)
+                                                         : exclusive_request(cycle, party);
+    if (origin.by > DL_BY_SHARED_READ || !scans(cycle, party))
+        return origin;
+    if (dl_locked_table(cycle, party->request) != NULL)
+        return (dl_origin){DL_BY_SCAN, DL_LIKELY,
+                           "No index of {table} that is in use serves the filter of {member}."};
+    return (dl_origin){DL_BY_SCAN, DL_POSSIBLE,
+                       "{member} walks the rows of {table}, but its filter is not on their key.",
+                       DL_OR_BY(STATEMENT)};
+}

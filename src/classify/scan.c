@@ -1,0 +1,155 @@
+/* Whether a statement locks rows that it does not need. */
+#include "cycle.h"
+
+#include "decode/key.h"
+#include "parse/fields.h"
+
+typedef struct {
+    dl_arena *arena;
+    const dl_table *table;
+    const dl_index *index; /* the one that is walked; NULL for any of the table's */
+    dl_record row;
+} scene;
+
+/* Comparing text with a number converts the column, which no index can serve. */
+static bool serves(dl_arena *arena, const dl_index *index, const dl_term *test)
+{
+    const dl_column *first = index->parts.count > 0 ? index->parts.items[0].column : NULL;
+    if (first == NULL || !dl_equal_fold(first->name, test->column))
+        return false;
+    if (first->type.kind != DL_TYPE_TEXT)
+        return true;
+    dl_value literal = dl_literal(arena, test->operand);
+    return literal.text.data == NULL || literal.quoted || dl_starts(literal.text, DL_S("0x"));
+}
+
+static bool is_indexed(const dl_term *test, const void *context)
+{
+    const scene *s = context;
+    if (s->index != NULL)
+        return serves(s->arena, s->index, test);
+    DL_EACH (index, s->table->indexes)
+        if (serves(s->arena, index, test))
+            return true;
+    return false;
+}
+
+static bool has_functional_index(const dl_table *table)
+{
+    DL_EACH (index, table->indexes)
+        if (index->parts.count > 0 &&
+            (index->parts.items[0].column == NULL || index->parts.items[0].column->virtual))
+            return true;
+    return false;
+}
+
+/* With no schema: could a search by this test have led to the row, gap and all? Equality with the
+ * whole key would have locked no gap, and a range starts at its lower bound. */
+static bool may_be_on_key(const dl_term *test, const void *context)
+{
+    const scene *s = context;
+    if (s->row.key.count == 0 || dl_equal_fold(test->column, DL_S("id")))
+        return true;
+    const dl_value *first = s->row.key.items;
+    if (test->kind == DL_EQUALS)
+        return (s->row.key.count > 1 || dl_record_delete_marked(&s->row)) &&
+               dl_match_operand(s->arena, test->operand, first) != DL_DIFFERENT;
+    dl_value bound = dl_literal(s->arena, test->operand);
+    int64_t key = dl_number(first->text), limit = dl_number(bound.text);
+    enum { SMALLEST_DATE = 1900 * 512 };
+    if (bound.text.data == NULL || key == DL_UNKNOWN)
+        return true;
+    if (bound.quoted && limit == DL_UNKNOWN)
+        return key >= SMALLEST_DATE;
+    return test->kind != DL_AT_LEAST || key >= limit;
+}
+
+static dl_match match_among(const scene *s, const dl_term *test, dl_values values, dl_match so_far)
+{
+    DL_EACH (value, values) {
+        if (value->column.data != NULL && !dl_equal_fold(value->column, test->column))
+            continue;
+        dl_match match = dl_match_operand(s->arena, test->operand, value);
+        if (match == DL_SAME || so_far == DL_SAME)
+            return DL_SAME;
+        so_far = match;
+    }
+    return so_far;
+}
+
+/* With no column names, the test is tried on every value of the row. */
+static dl_match match_row(const scene *s, const dl_term *test)
+{
+    if (test->kind != DL_EQUALS || s->row.row.count == 0)
+        return DL_UNSURE;
+    return match_among(s, test, s->row.row, match_among(s, test, s->row.key, DL_UNSURE));
+}
+
+static bool needs_row(const dl_statement *statement, const scene *s)
+{
+    bool tested = false;
+    DL_EACH (test, statement->filter) {
+        if (test->kind >= DL_EQUALS && match_row(s, test) != DL_SAME)
+            return false;
+        tested |= test->kind >= DL_EQUALS;
+    }
+    return tested;
+}
+
+static bool may_hold_enum(const dl_record *record)
+{
+    dl_fields fields = {record->dump};
+    for (dl_field field; dl_next_field(&fields, &field);)
+        if (field.kind == DL_FIELD_VALUE && field.size == 1)
+            return true;
+    return false;
+}
+
+/* A secondary index on any tested column leads only to rows that pass that test. */
+static bool fails_every_test(const dl_statement *statement, const scene *s)
+{
+    bool tested = false;
+    DL_EACH (test, statement->filter) {
+        if (test->kind < DL_EQUALS)
+            continue;
+        if (match_row(s, test) != DL_DIFFERENT ||
+            (dl_literal(s->arena, test->operand).quoted && may_hold_enum(&s->row)))
+            return false;
+        tested = true;
+    }
+    return tested;
+}
+
+static void decode_row(const dl_cycle *cycle, const dl_lock *request, scene *s)
+{
+    if (s->row.dump.size == 0)
+        return;
+    s->row.decoded = false;
+    s->row.key = s->row.row = (dl_values){0};
+    dl_decode_record(cycle->arena, cycle->schema, request, &s->row, true);
+}
+
+/* A row is locked with its gap only in the index that is walked. A bare row lock may come through
+ * any index, or from a walk under READ COMMITTED. */
+bool dl_scans_into(const dl_cycle *cycle, const dl_statement *statement, const dl_lock *request,
+                   dl_scope scope)
+{
+    if (!statement->filtered || !dl_statement_names(statement, request->table))
+        return false;
+    const dl_record *record = dl_wanted_record(request);
+    bool walked = scope == DL_SCOPE_NEXT_KEY, clustered = dl_is_clustered(cycle, request);
+    bool keyless = dl_equal(request->index, DL_S("GEN_CLUST_INDEX"));
+    scene s = {cycle->arena, dl_locked_table(cycle, request),
+               walked || !clustered ? dl_locked_index(cycle, request) : NULL,
+               record ? *record : (dl_record){0}};
+    if (s.table != NULL) {
+        if ((!(walked && keyless) && dl_every_branch(statement, is_indexed, &s)) ||
+            (!(walked && clustered) && has_functional_index(s.table)))
+            return false;
+    } else if (!clustered ||
+               (walked && !keyless && dl_every_branch(statement, may_be_on_key, &s))) {
+        return false;
+    }
+    decode_row(cycle, request, &s);
+    return s.table != NULL || walked ? !needs_row(statement, &s) : fails_every_test(statement, &s);
+}
