@@ -22,7 +22,7 @@ const dl_statement *dl_statement_of(const dl_cycle *cycle, dl_party *party)
 {
     if (party->statement == NULL) {
         dl_statement *read = dl_alloc_uninitialised(cycle->arena, sizeof *read);
-        *read = dl_read_statement(cycle->arena, party->transaction->statement);
+        *read = dl_outline_statement(cycle->arena, party->transaction->statement);
         party->statement = read;
     }
     return party->statement;

@@ -103,7 +103,7 @@ static unsigned exclusive_taker(const dl_cycle *cycle, const dl_party *party, co
 static bool examine(const dl_cycle *cycle, const dl_party *party, suspect *s)
 {
     dl_statement *statement = DL_NEW(cycle->arena, dl_statement);
-    *statement = dl_read_statement(cycle->arena, s->earlier->text);
+    *statement = dl_outline_statement(cycle->arena, s->earlier->text);
     s->statement = statement;
     unsigned by = party->held->mode != DL_MODE_S ? exclusive_taker(cycle, party, s) : NO_TAKER;
     if (by == NO_TAKER && party->held->mode != DL_MODE_X)

@@ -308,7 +308,7 @@ static void take_token(reader *r, dl_sql_token token)
     r->after_equals &= !after_equals;
 }
 
-dl_statement dl_read_statement(dl_arena *arena, dl_str text)
+dl_statement dl_outline_statement(dl_arena *arena, dl_str text)
 {
     dl_statement statement = {text.size > 0 ? DL_OTHER : DL_NO_STATEMENT};
     reader r = {arena, text, &statement};

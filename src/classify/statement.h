@@ -32,5 +32,5 @@ typedef struct {
     DL_LIST(dl_assignment) assignments;
 } dl_statement;
 
-dl_statement dl_read_statement(dl_arena *arena, dl_str text);
+dl_statement dl_outline_statement(dl_arena *arena, dl_str text);
 #endif

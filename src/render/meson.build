@@ -1,4 +1,4 @@
-sources += files('escape.c', 'lines.c', 'phrases.c')
+sources += files('escape.c', 'explain.c', 'lines.c', 'phrases.c')
 
 subdir('deadlock')
 subdir('summary')
