@@ -7,12 +7,12 @@
 
 enum { DL_BASELINE_VERSION = 1 };
 
-bool dl_baseline_read(dl_arena *arena, const char *path, dl_findings *entries, dl_error *err);
+bool dl_baseline_read(dl_arena *arena, const char *path, dl_gate_findings *entries, dl_error *err);
 
 /* Replaces the file in one step, and keeps the notes in it. It refuses to replace anything but a
  * baseline that it understands, or a damaged one. */
-bool dl_baseline_write(dl_arena *arena, const char *path, dl_findings entries, dl_error *err);
+bool dl_baseline_write(dl_arena *arena, const char *path, dl_gate_findings entries, dl_error *err);
 
 /* Adds what names the kind: its fingerprint, pattern, tables and statements. */
-void dl_add_kind_members(cJSON *object, const dl_finding *finding);
+void dl_add_kind_members(cJSON *object, const dl_gate_finding *finding);
 #endif

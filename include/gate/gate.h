@@ -21,9 +21,9 @@ typedef struct {
     int64_t line, count;
     bool accepted, forbidden;
     dl_standing standing;
-} dl_finding;
+} dl_gate_finding;
 
-typedef DL_LIST(dl_finding) dl_findings;
+typedef DL_LIST(dl_gate_finding) dl_gate_findings;
 
 typedef struct {
     dl_str name, kind;
@@ -42,7 +42,7 @@ typedef struct {
 
     DL_LIST(dl_gate_input) inputs;
     dl_str trouble; /* why no verdict can be given; DL_NULL if one can */
-    dl_findings findings;
+    dl_gate_findings findings;
     dl_map positions; /* in `findings`, by fingerprint */
     size_t explained;
 
@@ -53,7 +53,7 @@ typedef struct {
 
 dl_gate dl_new_gate(dl_arena *arena);
 /* Adds an entry of a baseline, which must outlive the gate. */
-void dl_gate_accept(dl_gate *gate, const dl_finding *entry);
+void dl_gate_accept(dl_gate *gate, const dl_gate_finding *entry);
 /* Counts an analysed deadlock, and may redact it. `scratch` is the arena that it was read in. */
 void dl_gate_add(dl_gate *gate, dl_arena *scratch, dl_deadlock *deadlock, const dl_schema *schema);
 /* Sets the outcome, and sorts the findings: by standing, then largest first. Nothing is added

@@ -29,7 +29,7 @@ static bool check_version(const cJSON *document, const char *path, dl_error *err
 }
 
 static bool read_entries(dl_arena *arena, const cJSON *document, const char *path,
-                         dl_findings *entries, dl_error *err)
+                         dl_gate_findings *entries, dl_error *err)
 {
     const cJSON *accepted = dl_json_member(document, "accepted"), *entry;
     if (!cJSON_IsArray(accepted) || dl_json_int(document, "format_version") < 1) {
@@ -37,12 +37,12 @@ static bool read_entries(dl_arena *arena, const cJSON *document, const char *pat
         return dl_hint(err, "make one with deadlens check --write-baseline FILE LOG");
     }
     cJSON_ArrayForEach (entry, accepted) {
-        *DL_PUSH(arena, *entries) = (dl_finding){dl_trim(dl_json_text(entry, "fingerprint")),
-                                                 dl_json_text(entry, "pattern"),
-                                                 texts_of(arena, entry, "tables"),
-                                                 texts_of(arena, entry, "statements"),
-                                                 dl_json_text(entry, "note"),
-                                                 .line = DL_UNKNOWN};
+        *DL_PUSH(arena, *entries) = (dl_gate_finding){dl_trim(dl_json_text(entry, "fingerprint")),
+                                                      dl_json_text(entry, "pattern"),
+                                                      texts_of(arena, entry, "tables"),
+                                                      texts_of(arena, entry, "statements"),
+                                                      dl_json_text(entry, "note"),
+                                                      .line = DL_UNKNOWN};
         if (DL_LAST(*entries)->fingerprint.size == 0)
             return dl_fail(err, "%s: entry %zu has no fingerprint", path, entries->count);
     }
@@ -58,7 +58,7 @@ static bool read_text(dl_arena *arena, const char *path, dl_str *text, dl_error 
     return ok;
 }
 
-bool dl_baseline_read(dl_arena *arena, const char *path, dl_findings *entries, dl_error *err)
+bool dl_baseline_read(dl_arena *arena, const char *path, dl_gate_findings *entries, dl_error *err)
 {
     dl_str text;
     if (!read_text(arena, path, &text, err))
@@ -75,7 +75,7 @@ bool dl_baseline_read(dl_arena *arena, const char *path, dl_findings *entries, d
                             : "mend it, or make a new one with --write-baseline");
 }
 
-void dl_add_kind_members(cJSON *object, const dl_finding *finding)
+void dl_add_kind_members(cJSON *object, const dl_gate_finding *finding)
 {
     dl_json_add_text(object, "fingerprint", finding->fingerprint);
     dl_json_add_text(object, "pattern", finding->pattern);
@@ -85,12 +85,14 @@ void dl_add_kind_members(cJSON *object, const dl_finding *finding)
 
 static int by_fingerprint(const void *a, const void *b)
 {
-    return dl_compare(((const dl_finding *)a)->fingerprint, ((const dl_finding *)b)->fingerprint);
+    return dl_compare(((const dl_gate_finding *)a)->fingerprint,
+                      ((const dl_gate_finding *)b)->fingerprint);
 }
 
-static dl_findings sorted(dl_arena *arena, dl_findings entries)
+static dl_gate_findings sorted(dl_arena *arena, dl_gate_findings entries)
 {
-    dl_findings copy = {dl_alloc(arena, entries.count * sizeof *entries.items), 0, entries.count};
+    dl_gate_findings copy = {dl_alloc(arena, entries.count * sizeof *entries.items), 0,
+                             entries.count};
     DL_EACH (entry, entries)
         *DL_PUSH(arena, copy) = *entry;
     qsort(copy.items, copy.count, sizeof *copy.items, by_fingerprint);
@@ -98,14 +100,14 @@ static dl_findings sorted(dl_arena *arena, dl_findings entries)
 }
 
 /* No count, time or line goes in, so the file changes only when the kinds do. */
-static dl_str baseline_text(dl_arena *arena, dl_findings entries, dl_findings old)
+static dl_str baseline_text(dl_arena *arena, dl_gate_findings entries, dl_gate_findings old)
 {
     cJSON *document = dl_json_new_object(arena);
     dl_json_add_int(document, "format_version", DL_BASELINE_VERSION);
     cJSON *accepted = dl_json_add_array(document, "accepted");
     DL_EACH (entry, entries) {
         cJSON *object = dl_json_add_object(accepted, NULL);
-        const dl_finding *before =
+        const dl_gate_finding *before =
             bsearch(entry, old.items, old.count, sizeof *old.items, by_fingerprint);
         dl_str note = before && before->note.data ? before->note : entry->note;
         dl_add_kind_members(object, entry);
@@ -120,7 +122,7 @@ static dl_str baseline_text(dl_arena *arena, dl_findings entries, dl_findings ol
 
 /* In "--write-baseline *.log", the first log would be lost. */
 static bool read_replaced(dl_arena *arena, const char *path, const struct stat *file,
-                          dl_findings *old, dl_error *err)
+                          dl_gate_findings *old, dl_error *err)
 {
     dl_str text;
     if (S_ISREG(file->st_mode) && read_text(arena, path, &text, err)) {
@@ -136,10 +138,10 @@ static bool read_replaced(dl_arena *arena, const char *path, const struct stat *
     return dl_hint(err, "give --write-baseline another name, or remove the file");
 }
 
-bool dl_baseline_write(dl_arena *arena, const char *path, dl_findings entries, dl_error *err)
+bool dl_baseline_write(dl_arena *arena, const char *path, dl_gate_findings entries, dl_error *err)
 {
     struct stat file = {.st_mode = 0644};
-    dl_findings old = {0};
+    dl_gate_findings old = {0};
     if (stat(path, &file) == 0 && !read_replaced(arena, path, &file, &old, err))
         return false;
     char *target = realpath(path, NULL); /* a link stays a link */

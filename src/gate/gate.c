@@ -13,7 +13,7 @@ dl_gate dl_new_gate(dl_arena *arena)
     return (dl_gate){arena, DL_UNKNOWN, .positions = {sizeof(size_t)}};
 }
 
-static dl_finding *finding_for(dl_gate *gate, dl_str fingerprint)
+static dl_gate_finding *finding_for(dl_gate *gate, dl_str fingerprint)
 {
     bool added;
     size_t *position = dl_map_put(&gate->positions, dl_hash(fingerprint, 0), &added);
@@ -24,9 +24,9 @@ static dl_finding *finding_for(dl_gate *gate, dl_str fingerprint)
     return &gate->findings.items[*position];
 }
 
-void dl_gate_accept(dl_gate *gate, const dl_finding *entry)
+void dl_gate_accept(dl_gate *gate, const dl_gate_finding *entry)
 {
-    dl_finding *finding = finding_for(gate, entry->fingerprint);
+    dl_gate_finding *finding = finding_for(gate, entry->fingerprint);
     *finding = *entry;
     finding->accepted = true;
 }
@@ -56,7 +56,7 @@ static dl_strs keep_distinct(dl_arena *arena, dl_strs texts)
     return kept;
 }
 
-static void name_kind(dl_arena *arena, dl_finding *finding, dl_arena *scratch,
+static void name_kind(dl_arena *arena, dl_gate_finding *finding, dl_arena *scratch,
                       const dl_deadlock *deadlock)
 {
     dl_strs tables = {0}, statements = {0};
@@ -69,7 +69,7 @@ static void name_kind(dl_arena *arena, dl_finding *finding, dl_arena *scratch,
     finding->statements = keep_distinct(arena, statements);
 }
 
-static void take_example(dl_gate *gate, dl_finding *finding, dl_arena *scratch,
+static void take_example(dl_gate *gate, dl_gate_finding *finding, dl_arena *scratch,
                          dl_deadlock *deadlock, const dl_schema *schema)
 {
     const dl_diagnosis *diagnosis = &deadlock->diagnosis;
@@ -90,7 +90,7 @@ static void take_example(dl_gate *gate, dl_finding *finding, dl_arena *scratch,
 
 void dl_gate_add(dl_gate *gate, dl_arena *scratch, dl_deadlock *deadlock, const dl_schema *schema)
 {
-    dl_finding *finding = finding_for(gate, deadlock->fingerprint);
+    dl_gate_finding *finding = finding_for(gate, deadlock->fingerprint);
     bool forbidden = false;
     DL_EACH (pattern, gate->fail_on)
         forbidden |= dl_equal(*pattern, deadlock->diagnosis.pattern);
@@ -110,7 +110,7 @@ static bool is_over_limit(const dl_gate *gate)
 
 static int by_rank(const void *left, const void *right)
 {
-    const dl_finding *a = left, *b = right;
+    const dl_gate_finding *a = left, *b = right;
     if (a->standing != b->standing)
         return a->standing < b->standing ? -1 : 1;
     if (a->count != b->count)
@@ -130,7 +130,7 @@ void dl_gate_judge(dl_gate *gate)
         gate->deadlocks[finding->standing] += finding->count;
     }
     if (gate->findings.count > 0)
-        qsort(gate->findings.items, gate->findings.count, sizeof(dl_finding), by_rank);
+        qsort(gate->findings.items, gate->findings.count, sizeof(dl_gate_finding), by_rank);
     gate->outcome = gate->kinds[DL_FAILING] > 0 ? DL_FAIL : DL_PASS;
     if (gate->trouble.data != NULL) {
         /* What could not be read may hold the kinds that were not seen. */

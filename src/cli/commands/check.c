@@ -35,7 +35,7 @@ static void give_up(dl_gate *gate, const dl_error *err)
 static bool read_baselines(checker *self)
 {
     dl_strs paths = dl_args_all(self->args, "baseline");
-    dl_findings entries = {0};
+    dl_gate_findings entries = {0};
     dl_error err;
     DL_EACH (path, paths)
         if (!dl_baseline_read(self->gate.arena, path->data, &entries, &err)) {

@@ -5,12 +5,14 @@
 
 enum { INDENT = 4, VALUE_COLUMN = 11 };
 enum { MOST_MEMBERS = 6, MOST_HOLDS = 3, MOST_EARLIER = 5 };
-enum { WHOLE_BYTES = 800, HEAD_BYTES = 320, TAIL_BYTES = 160, MOST_LINES = 10 };
+enum { WHOLE_BYTES = 800, HEAD_BYTES = 320, TAIL_BYTES = 160, MOST_LINES = 16 };
 
 typedef struct {
     dl_lines *lines;
     const dl_deadlock *deadlock;
-    dl_buf words; /* the sentence in the making */
+    dl_buf words;        /* the sentence in the making */
+    const dl_lock *held; /* the last whose place was named for this member */
+    const dl_record *held_record;
 } teller;
 
 void dl_add_member_name(dl_buf *out, int64_t number)
@@ -103,16 +105,44 @@ static const dl_record *contested_record(const dl_lock *lock, const dl_lock *req
     return first_record(lock);
 }
 
-static void add_lock(dl_buf *words, const dl_lock *lock, const dl_record *record)
+static bool is_gap(const dl_lock *lock, const dl_record *record)
 {
+    return lock->scope == DL_SCOPE_GAP || lock->scope == DL_SCOPE_INSERT_INTENTION ||
+           (record != NULL && record->supremum);
+}
+
+/* A short name for a place that the line above has named, or NULL. */
+static const char *same_place(const teller *self, const dl_lock *lock, const dl_record *record)
+{
+    const dl_lock *held = self->held;
+    if (held == NULL || record == NULL || self->held_record == NULL || held->records.count > 1 ||
+        record->heap_no != self->held_record->heap_no || !dl_lock_covers(held, lock))
+        return NULL;
+    if (is_gap(held, self->held_record))
+        return is_gap(lock, record) ? "the same gap" : NULL;
+    return is_gap(lock, record)               ? "the gap before that row"
+           : lock->scope == DL_SCOPE_NEXT_KEY ? "the same row and the gap before it"
+                                              : "the same row";
+}
+
+static void add_lock(teller *self, const dl_lock *lock, const dl_record *record)
+{
+    dl_buf *words = &self->words;
+    const char *same = same_place(self, lock, record);
     dl_add_cstr(words, dl_lock_words(lock));
     dl_add_cstr(words, lock->scope == DL_SCOPE_INSERT_INTENTION ? " in " : " on ");
+    if (same != NULL) {
+        dl_add_cstr(words, same);
+        return;
+    }
     dl_add_place(words, lock, record);
     if (lock->partition.size > 0) {
         dl_add(words, DL_S(" in partition `"));
         dl_add(words, lock->subpartition.size > 0 ? lock->subpartition : lock->partition);
         dl_add_char(words, '`');
     }
+    self->held = lock;
+    self->held_record = record;
 }
 
 static void put_row_values(teller *self, const dl_record *record)
@@ -127,11 +157,11 @@ static void put_row_values(teller *self, const dl_record *record)
 static void put_hold(teller *self, const dl_transaction *member, const dl_lock *lock)
 {
     begin_row(self, DL_S("holds"));
-    add_lock(&self->words, lock, contested_record(lock, request_on(self->deadlock, member, lock)));
+    add_lock(self, lock, contested_record(lock, request_on(self->deadlock, member, lock)));
     if (lock->records.count > 1) {
         dl_add(&self->words, DL_S(", and on "));
-        dl_add_count(&self->words, (int64_t)lock->records.count - 1);
-        dl_add(&self->words, DL_S(" more nearby"));
+        dl_add_counted(&self->words, (int64_t)lock->records.count - 1,
+                       lock->scope == DL_SCOPE_GAP ? "more gap" : "more row");
     }
     flush(self, DL_PLAIN);
     if (lock->inferred)
@@ -159,7 +189,7 @@ static void put_wait(teller *self, const dl_transaction *member)
     const dl_deadlock *deadlock = self->deadlock;
     begin_row(self, DL_S("wants"));
     if (member->waits != NULL)
-        add_lock(&self->words, member->waits, first_record(member->waits));
+        add_lock(self, member->waits, first_record(member->waits));
     else
         dl_add(&self->words, DL_S("a lock that the report does not show"));
     flush(self, DL_PLAIN);
@@ -178,11 +208,15 @@ static void put_wait(teller *self, const dl_transaction *member)
         put_row_values(self, first_record(member->waits));
 }
 
-/* SQL keeps its lines, unless they would push the rest of the report off the screen. */
+/* SQL is run together to save lines, unless a comment in it would swallow the rest. */
 static void put_sql(teller *self, dl_str sql)
 {
-    bool tall = dl_count_newlines(sql) >= MOST_LINES;
-    dl_put_lines(self->lines, DL_CODE, tall ? dl_squeeze(self->words.arena, sql) : sql);
+    size_t breaks = dl_count_newlines(sql);
+    bool commented = breaks > 0 && (dl_contains(sql, DL_S("--")) || dl_contains(sql, DL_S("#")));
+    if (commented && breaks < MOST_LINES)
+        dl_put_lines(self->lines, DL_CODE, sql);
+    else
+        dl_put(self->lines, DL_CODE, breaks > 0 ? dl_squeeze(self->words.arena, sql) : sql);
 }
 
 /* A long statement keeps its end, where the WHERE clause is. */
@@ -249,6 +283,7 @@ static void put_statements(teller *self, const dl_transaction *member)
 
 static void put_member(teller *self, const dl_transaction *member)
 {
+    self->held = NULL;
     put_heading(self, member);
     put_holds(self, member);
     put_wait(self, member);

@@ -1,6 +1,7 @@
 #include "render/deadlock/cycle.h"
 #include "render/deadlock/format.h"
 #include "render/deadlock/notes.h"
+#include "render/phrases.h"
 
 enum { LABEL_WIDTH = 10, MOST_REMEDIES = 3 };
 
@@ -9,6 +10,12 @@ static void begin_entry(dl_lines *lines, dl_style style, dl_str label, size_t ha
     dl_begin_line(lines, 0, LABEL_WIDTH + hang);
     dl_put(lines, style, label);
     dl_pad_to(lines, LABEL_WIDTH);
+}
+
+static void begin_item(dl_lines *lines, dl_style style, dl_str label, bool first)
+{
+    begin_entry(lines, style, first ? label : DL_NULL, strlen("- "));
+    dl_put(lines, DL_FAINT, DL_S("- "));
 }
 
 static void put_entry(dl_lines *lines, dl_style style, dl_str label, dl_str text)
@@ -22,6 +29,9 @@ static void put_title(dl_lines *lines, const dl_deadlock *deadlock)
 {
     dl_begin_line(lines, 0, 0);
     dl_put_source(lines, deadlock->source.name, deadlock->source.line);
+    if (lines->column + deadlock->diagnosis.pattern.size + strlen(" (confirmed)") > DL_LINE_WIDTH &&
+        lines->column > 0)
+        dl_end_line(lines);
     dl_put(lines, DL_BAD, deadlock->diagnosis.pattern);
     if (!dl_equal(deadlock->diagnosis.pattern, DL_S("unknown"))) {
         dl_put(lines, DL_PLAIN, DL_S(" ("));
@@ -51,16 +61,15 @@ static void put_victim(dl_lines *lines, const dl_deadlock *deadlock)
 static void put_evidence(dl_lines *lines, const dl_diagnosis *diagnosis)
 {
     DL_EACH (fact, diagnosis->evidence) {
-        begin_entry(lines, DL_STRONG,
-                    fact == diagnosis->evidence.items ? DL_S("evidence:") : DL_NULL, 2);
-        dl_put(lines, DL_FAINT, DL_S("- "));
+        begin_item(lines, DL_STRONG, DL_S("evidence:"), fact == diagnosis->evidence.items);
         dl_put_prose(lines, DL_PLAIN, *fact);
         dl_end_line(lines);
     }
     DL_EACH (alternative, diagnosis->alternatives) {
-        begin_entry(lines, DL_CAUTION, DL_S("or else:"), 0);
+        begin_item(lines, DL_CAUTION, DL_S("or else:"),
+                   alternative == diagnosis->alternatives.items);
         dl_put(lines, DL_STRONG, alternative->pattern);
-        dl_put(lines, DL_PLAIN, alternative->tell.size > 0 ? DL_S(". ") : DL_NULL);
+        dl_put(lines, DL_PLAIN, alternative->tell.size > 0 ? DL_S(": ") : DL_NULL);
         dl_put_prose(lines, DL_PLAIN, alternative->tell);
         dl_end_line(lines);
     }
@@ -114,7 +123,7 @@ static void put_remedies(dl_lines *lines, const dl_diagnosis *diagnosis)
 static void put_footer(dl_lines *lines, const dl_deadlock *deadlock)
 {
     dl_buf words = {lines->out->arena};
-    dl_add(&words, dl_time_text(words.arena, deadlock->time));
+    dl_add(&words, dl_moment(words.arena, deadlock->time));
     dl_add_cstr(&words, words.size > 0 ? ", " : "");
     if (deadlock->server.size > 0) {
         dl_add(&words, DL_S("server "));

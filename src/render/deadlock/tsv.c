@@ -58,13 +58,14 @@ static void add_rows(dl_buf *out, const dl_deadlock *deadlock, bool color, int64
     dl_time clock = {deadlock->time.known, .clock = deadlock->time.clock, .micros = DL_UNKNOWN};
     dl_str time = dl_time_text(out->arena, clock);
     DL_EACH (member, deadlock->transactions) {
-        add_text(out, deadlock->server.data ? deadlock->server : deadlock->source.name);
-        add_text(out, time);
+        add_text(out, deadlock->server);
+        dl_add(out, time.data ? time : DL_S("\\N"));
+        dl_add_char(out, '\t');
         add_number(out, member->thread_id);
         add_number(out, id_number(out->arena, member->id));
         add_number(out, member->active_seconds);
         add_text(out, member->user);
-        add_text(out, member->host);
+        add_text(out, dl_equal(member->host, member->ip) ? DL_NULL : member->host);
         add_text(out, member->ip);
         add_lock(out, member);
         add_number(out, member->number == deadlock->victim);

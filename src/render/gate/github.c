@@ -7,8 +7,8 @@ static dl_replacements in_property = {
     ['%'] = "%25", ['\r'] = "%0D", ['\n'] = "%0A", [':'] = "%3A", [','] = "%2C"};
 
 /* `finding` gives the place, and may be NULL. */
-static void add_command(dl_buf *out, const char *level, const dl_finding *finding, dl_str title,
-                        dl_str message)
+static void add_command(dl_buf *out, const char *level, const dl_gate_finding *finding,
+                        dl_str title, dl_str message)
 {
     dl_add_format(out, "::%s ", level);
     if (finding != NULL && finding->file.data != NULL) {
@@ -28,7 +28,7 @@ void dl_gate_github(dl_buf *out, const dl_gate *gate, bool color)
     (void)color;
     static const char *const levels[] = {"error", "warning", NULL, "notice"};
     dl_arena *arena = out->arena;
-    dl_findings listed = dl_listed_findings(arena, gate, DL_READABLE_FINDINGS);
+    dl_gate_findings listed = dl_listed_findings(arena, gate, DL_READABLE_FINDINGS);
     DL_EACH (finding, listed)
         if (levels[finding->standing] != NULL)
             add_command(out, levels[finding->standing], finding, dl_finding_title(arena, finding),

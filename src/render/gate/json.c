@@ -5,7 +5,7 @@
 static const char *const outcomes[] = {"pass", "fail", "error"};
 static const char *const standings[] = {"failing", "tolerated", "accepted", "unseen"};
 
-static void add_finding(cJSON *findings, const dl_finding *finding)
+static void add_finding(cJSON *findings, const dl_gate_finding *finding)
 {
     cJSON *object = dl_json_add_object(findings, NULL);
     dl_json_add_word(object, "standing", standings[finding->standing]);
@@ -31,7 +31,7 @@ static void add_input(cJSON *inputs, const dl_gate_input *input)
 void dl_gate_json(dl_buf *out, const dl_gate *gate, bool color)
 {
     (void)color;
-    dl_findings listed = dl_listed_findings(out->arena, gate, DL_LISTED_FINDINGS);
+    dl_gate_findings listed = dl_listed_findings(out->arena, gate, DL_LISTED_FINDINGS);
     const int64_t *deadlocks = gate->deadlocks;
     cJSON *document = dl_json_new_object(out->arena);
     dl_json_add_int(document, "format_version", DL_FORMAT_VERSION);

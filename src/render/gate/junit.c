@@ -21,7 +21,7 @@ static void end_case(dl_buf *out, const char *element, dl_str message, dl_str te
     dl_add_format(out, "</%s>\n    </testcase>\n", element);
 }
 
-static void add_finding(dl_buf *out, const dl_finding *finding)
+static void add_finding(dl_buf *out, const dl_gate_finding *finding)
 {
     dl_arena *arena = out->arena;
     dl_str title = dl_finding_title(arena, finding), details = dl_finding_details(arena, finding);
@@ -46,7 +46,7 @@ void dl_gate_junit(dl_buf *out, const dl_gate *gate, bool color)
 {
     (void)color;
     dl_arena *arena = out->arena;
-    dl_findings listed = dl_listed_findings(arena, gate, DL_LISTED_FINDINGS);
+    dl_gate_findings listed = dl_listed_findings(arena, gate, DL_LISTED_FINDINGS);
     bool error = gate->outcome == DL_CANNOT_TELL;
     dl_str counts = dl_format(
         arena, "name=\"deadlens\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\"", listed.count + 1,

@@ -73,7 +73,7 @@ static void add_location(dl_arena *arena, cJSON *result, dl_str file, int64_t li
 }
 
 static void add_finding(dl_arena *arena, cJSON *results, cJSON *notifications,
-                        const dl_finding *finding)
+                        const dl_gate_finding *finding)
 {
     dl_str text = dl_format(arena, "%s\n%s", dl_finding_title(arena, finding).data,
                             dl_finding_details(arena, finding).data);
@@ -104,7 +104,7 @@ static void add_trouble(dl_arena *arena, cJSON *results, const dl_gate *gate)
 static void add_run(dl_arena *arena, cJSON *run, const dl_gate *gate)
 {
     bool told = gate->outcome != DL_CANNOT_TELL;
-    dl_findings listed = dl_listed_findings(arena, gate, DL_LISTED_FINDINGS);
+    dl_gate_findings listed = dl_listed_findings(arena, gate, DL_LISTED_FINDINGS);
     add_tool(run);
     cJSON *invocation = dl_json_add_object(dl_json_add_array(run, "invocations"), NULL);
     dl_json_add_bool(invocation, "executionSuccessful", told);

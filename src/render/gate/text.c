@@ -3,7 +3,7 @@
 
 enum { INDENT = 2 };
 
-static void put_finding(dl_lines *lines, const dl_finding *finding)
+static void put_finding(dl_lines *lines, const dl_gate_finding *finding)
 {
     bool failing = finding->standing == DL_FAILING;
     dl_begin_line(lines, 0, INDENT);
@@ -24,7 +24,7 @@ static void put_finding(dl_lines *lines, const dl_finding *finding)
     dl_end_line(lines);
 }
 
-static void put_baseline_entry(dl_lines *lines, const dl_finding *finding)
+static void put_baseline_entry(dl_lines *lines, const dl_gate_finding *finding)
 {
     bool seen = finding->standing == DL_ACCEPTED;
     dl_arena *arena = lines->out->arena;
@@ -37,7 +37,7 @@ static void put_baseline_entry(dl_lines *lines, const dl_finding *finding)
 void dl_gate_text(dl_buf *out, const dl_gate *gate, bool color)
 {
     dl_lines lines = {out, color};
-    dl_findings listed = dl_listed_findings(out->arena, gate, DL_READABLE_FINDINGS);
+    dl_gate_findings listed = dl_listed_findings(out->arena, gate, DL_READABLE_FINDINGS);
     DL_EACH (finding, listed)
         if (finding->standing < DL_ACCEPTED)
             put_finding(&lines, finding);

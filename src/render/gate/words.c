@@ -4,9 +4,9 @@
 
 enum { MOST_INPUTS = 5 };
 
-dl_findings dl_listed_findings(dl_arena *arena, const dl_gate *gate, int64_t most)
+dl_gate_findings dl_listed_findings(dl_arena *arena, const dl_gate *gate, int64_t most)
 {
-    dl_findings listed = {0};
+    dl_gate_findings listed = {0};
     int64_t seen[DL_UNSEEN + 1] = {0};
     DL_EACH (finding, gate->findings)
         if (seen[finding->standing]++ < most)
@@ -14,7 +14,7 @@ dl_findings dl_listed_findings(dl_arena *arena, const dl_gate *gate, int64_t mos
     return listed;
 }
 
-dl_str dl_unlisted_words(dl_arena *arena, const dl_gate *gate, dl_findings listed)
+dl_str dl_unlisted_words(dl_arena *arena, const dl_gate *gate, dl_gate_findings listed)
 {
     if (listed.count == gate->findings.count)
         return DL_NULL;
@@ -94,7 +94,7 @@ dl_str dl_inputs_words(dl_arena *arena, const dl_gate *gate)
     return dl_text(&out);
 }
 
-dl_str dl_finding_title(dl_arena *arena, const dl_finding *finding)
+dl_str dl_finding_title(dl_arena *arena, const dl_gate_finding *finding)
 {
     dl_buf out = {arena};
     dl_add(&out, finding->pattern.size > 0 ? finding->pattern : DL_S("unknown"));
@@ -116,7 +116,7 @@ static void add_line(dl_buf *out, const char *label, dl_str text)
         dl_add_format(out, "%s%s%.*s", out->size > 0 ? "\n" : "", label, DL_F(text));
 }
 
-dl_str dl_finding_details(dl_arena *arena, const dl_finding *finding)
+dl_str dl_finding_details(dl_arena *arena, const dl_gate_finding *finding)
 {
     dl_buf out = {arena};
     add_line(&out, "", finding->headline);
