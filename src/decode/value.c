@@ -42,7 +42,7 @@ static bool print_uuid(dl_buf *out, const dl_type *type __attribute__((unused)),
 {
     static const uint8_t sizes[] = {4, 2, 2, 2, 6};
     const uint8_t *bytes = field->bytes;
-    bool reversed = bytes[6] >= 0x80 && bytes[8] > 0 && bytes[8] < 0x60;
+    bool reversed = bytes[6] >= 0x80 && bytes[8] > 0 && bytes[8] <= 0x80;
     for (size_t i = 0, at = 0; i < DL_COUNT(sizes); at += sizes[i++]) {
         size_t start = reversed ? field->size - at - sizes[i] : at;
         dl_add_repeat(out, '-', i > 0);

@@ -83,7 +83,9 @@ static uint64_t member_event(const dl_transaction *member, uint64_t kind)
 /* A paste without query ids is told from others by whatever it does have. */
 static uint64_t sparse_event(const dl_deadlock *deadlock)
 {
-    uint64_t sum = deadlock->time.known ? mix(ID_VERSION, (uint64_t)deadlock->time.clock) : 0;
+    dl_time time = deadlock->time;
+    uint64_t sum =
+        time.known ? mix(mix(ID_VERSION, (uint64_t)time.clock), (uint64_t)time.micros) : 0;
     DL_EACH (member, deadlock->transactions) {
         uint64_t hash = dl_hash(member->statement, (uint64_t)member->active_seconds);
         hash = mix(mix(hash, (uint64_t)member->row_locks), (uint64_t)dl_weight(member));

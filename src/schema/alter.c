@@ -179,6 +179,7 @@ static dl_entry *table_to_change(dl_ddl *ddl)
 void dl_ddl_alter_table(dl_ddl *ddl)
 {
     dl_entry *entry = table_to_change(ddl);
+    dl_table_keep_clustered(&entry->table);
     do
         entry = apply_action(ddl, entry);
     while (dl_cursor_next_item(&ddl->cursor) && ddl->fault == NULL);

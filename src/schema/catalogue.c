@@ -25,29 +25,29 @@ void dl_schema_free(dl_schema *schema)
     free(schema);
 }
 
-static uint64_t exact_hash(dl_str database, dl_str table)
+static uint64_t pair(uint64_t database, uint64_t table)
 {
-    return dl_hash(table, dl_hash(database, 0));
+    return database * 31 + table;
 }
 
-static uint64_t folded_hash(dl_str name, uint64_t seed)
+static uint64_t exact_hash(dl_str database, dl_str table)
+{
+    return pair(dl_hash(database, 0), dl_hash(table, 0));
+}
+
+static uint64_t folded_hash(dl_str name)
 {
     char lower[256]; /* a name has at most 64 characters */
     size_t size = dl_min(name.size, sizeof lower);
     for (size_t i = 0; i < size; i++)
         lower[i] = dl_lower(name.data[i]);
-    return dl_hash((dl_str){lower, size}, seed);
+    return dl_hash((dl_str){lower, size}, 0);
 }
 
 static dl_entry *get(const dl_map *map, uint64_t key)
 {
     dl_entry **entry = dl_map_get(map, key);
     return entry ? *entry : NULL;
-}
-
-static dl_entry *get_folded(const dl_schema *schema, dl_str database, dl_str table)
-{
-    return get(&schema->folded, folded_hash(table, folded_hash(database, 0)));
 }
 
 static void put_unless_taken(dl_map *map, uint64_t key, dl_entry *entry)
@@ -65,16 +65,17 @@ dl_entry *dl_catalogue_entry(dl_schema *schema, dl_table_name name)
     dl_entry *entry = *slot = DL_NEW(&schema->arena, dl_entry);
     entry->table = (dl_table){name.database, name.table};
     if (!name.exact) {
-        uint64_t key = folded_hash(name.table, folded_hash(name.database, 0));
+        uint64_t key = pair(folded_hash(name.database), folded_hash(name.table));
         put_unless_taken(&schema->folded, key, entry);
-        put_unless_taken(&schema->by_name, folded_hash(name.table, 0), entry);
+        put_unless_taken(&schema->by_name, folded_hash(name.table), entry);
     }
     return entry;
 }
 
 dl_entry *dl_catalogue_mention(dl_schema *schema, dl_table_name name)
 {
-    dl_entry *entry = name.exact ? NULL : get_folded(schema, name.database, name.table);
+    uint64_t key = pair(folded_hash(name.database), folded_hash(name.table));
+    dl_entry *entry = name.exact ? NULL : get(&schema->folded, key);
     return entry != NULL && entry->defined ? entry : dl_catalogue_entry(schema, name);
 }
 
@@ -83,7 +84,7 @@ void dl_catalogue_touch(dl_schema *schema, dl_entry *entry)
     if (!entry->changed)
         *DL_PUSH(&schema->arena, schema->changed) = entry;
     entry->changed = entry->defined = true;
-    dl_map_put(&schema->databases, folded_hash(entry->table.schema, 0), NULL);
+    dl_map_put(&schema->databases, folded_hash(entry->table.schema), NULL);
 }
 
 void dl_catalogue_finish(dl_schema *schema)
@@ -146,6 +147,15 @@ void dl_catalogue_drop(dl_schema *schema, dl_entry *entry)
                         .changed = entry->changed};
 }
 
+/* A name that the server made up follows its table's. */
+static void move_key(dl_schema *schema, dl_foreign_key *key, dl_entry *child)
+{
+    dl_str suffix = dl_after(key->name, dl_min(key->child_table.size, key->name.size));
+    if (dl_starts(key->name, key->child_table) && dl_starts(suffix, DL_S("_ibfk_")))
+        key->name = dl_format(&schema->arena, "%.*s%.*s", DL_F(child->table.name), DL_F(suffix));
+    set_child(schema, key, child);
+}
+
 void dl_catalogue_rename(dl_schema *schema, dl_entry *from, dl_entry *to)
 {
     if (from == to || !from->defined)
@@ -159,7 +169,7 @@ void dl_catalogue_rename(dl_schema *schema, dl_entry *from, dl_entry *to)
     moved.changed = to->changed;
     *to = moved;
     DL_EACH (key, from->keys_from)
-        set_child(schema, (dl_foreign_key *)*key, to);
+        move_key(schema, (dl_foreign_key *)*key, to);
     DL_EACH (key, from->keys_to)
         set_parent(schema, (dl_foreign_key *)*key, to);
     from->keys_from.count = from->keys_to.count = 0;
@@ -193,42 +203,43 @@ void dl_schema_add_foreign_key(dl_schema *schema, const dl_foreign_key *key)
                       server_entry(schema, key->parent_schema, key->parent_table), copy);
 }
 
-/* The names under which a table of a report may be known, from the surest on. */
-enum { EXACT, NO_DATABASE, ANY_CASE, ANY_CASE_NO_DATABASE, OTHER_DATABASE, READINGS };
-
-static const dl_entry *reading(const dl_schema *schema, int how, dl_str database, dl_str table)
-{
-    if (how == NO_DATABASE || how == ANY_CASE_NO_DATABASE)
-        database = DL_NULL;
-    if (how <= NO_DATABASE)
-        return get(&schema->exact, exact_hash(database, table));
-    if (how != OTHER_DATABASE)
-        return get_folded(schema, database, table);
-    bool known = database.size > 0 && dl_map_get(&schema->databases, folded_hash(database, 0));
-    return known ? NULL : get(&schema->by_name, folded_hash(table, 0));
-}
-
 typedef struct {
     const dl_table *table;
-    dl_foreign_keys keys_from, keys_to;
+    const dl_entry *child, *parent; /* the entries that have its foreign keys */
 } knowledge;
 
-/* A server can tell the keys of a table whose definition only a file has. */
+/* A server can tell the keys of a table that only a file defines. True once it is defined. */
+static bool learn(knowledge *known, const dl_entry *entry)
+{
+    if (entry == NULL)
+        return false;
+    if (known->child == NULL && entry->keys_from.count > 0)
+        known->child = entry;
+    if (known->parent == NULL && entry->keys_to.count > 0)
+        known->parent = entry;
+    known->table = entry->defined ? &entry->table : NULL;
+    return entry->defined;
+}
+
+/* Tries each name under which a table of a report may be known, from the surest on. */
 static knowledge look_up(const dl_schema *schema, dl_str database, dl_str table)
 {
     knowledge known = {0};
     if (schema == NULL || schema->exact.count == 0)
         return known;
-    for (int how = EXACT; how < READINGS && known.table == NULL; how++) {
-        const dl_entry *entry = reading(schema, how, database, table);
-        if (entry == NULL)
-            continue;
-        known.table = entry->defined ? &entry->table : NULL;
-        if (known.keys_from.count == 0)
-            known.keys_from = entry->keys_from;
-        if (known.keys_to.count == 0)
-            known.keys_to = entry->keys_to;
-    }
+    uint64_t name = dl_hash(table, 0), none = dl_hash(DL_NULL, 0);
+    if (learn(&known, get(&schema->exact, pair(dl_hash(database, 0), name))) ||
+        learn(&known, get(&schema->exact, pair(none, name))))
+        return known;
+    name = folded_hash(table);
+    dl_entry *const *anywhere = dl_map_get(&schema->by_name, name);
+    if (anywhere == NULL)
+        return known;
+    uint64_t folded = folded_hash(database);
+    if (!learn(&known, get(&schema->folded, pair(folded, name))) &&
+        !learn(&known, get(&schema->folded, pair(none, name))) &&
+        (database.size == 0 || dl_map_get(&schema->databases, folded) == NULL))
+        learn(&known, *anywhere);
     return known;
 }
 
@@ -239,10 +250,12 @@ const dl_table *dl_schema_table(const dl_schema *schema, dl_str database, dl_str
 
 dl_foreign_keys dl_schema_keys_to(const dl_schema *schema, dl_str database, dl_str parent)
 {
-    return look_up(schema, database, parent).keys_to;
+    const dl_entry *entry = look_up(schema, database, parent).parent;
+    return entry ? entry->keys_to : (dl_foreign_keys){0};
 }
 
 dl_foreign_keys dl_schema_keys_from(const dl_schema *schema, dl_str database, dl_str child)
 {
-    return look_up(schema, database, child).keys_from;
+    const dl_entry *entry = look_up(schema, database, child).child;
+    return entry ? entry->keys_from : (dl_foreign_keys){0};
 }

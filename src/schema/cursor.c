@@ -92,7 +92,7 @@ void dl_cursor_advance(dl_cursor *cursor)
 static bool matches(const dl_cursor *cursor, const char **words)
 {
     dl_str word = {*words, 0};
-    while (word.data[word.size] > ' ')
+    while ((uint8_t)word.data[word.size] > ' ')
         word.size++;
     *words += word.size + (word.data[word.size] == ' ');
     return word.size == cursor->token.text.size && dl_equal_fold(word, cursor->token.text);

@@ -143,6 +143,18 @@ static const dl_index *clustered_index(const dl_table *table)
     return chosen;
 }
 
+void dl_table_keep_clustered(dl_table *table)
+{
+    DL_EACH (index, table->indexes)
+        resolve_parts(table, index);
+    const dl_index *clustered = clustered_index(table);
+    if (clustered == NULL)
+        return;
+    dl_index *first = table->indexes.items, kept = *clustered;
+    memmove(first + 1, first, (size_t)(clustered - first) * sizeof *first);
+    *first = kept;
+}
+
 /* A prefix does not count: InnoDB stores that column again. */
 static bool holds_whole(dl_key_parts parts, dl_str name)
 {

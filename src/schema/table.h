@@ -17,6 +17,10 @@ void dl_table_rename_column(dl_table *table, dl_str from, dl_str to);
 /* Puts a column after another, or first if `after` is DL_NULL. */
 void dl_table_move_column(dl_table *table, dl_str name, dl_str after);
 
+/* Call it before a change. The unique key that holds the rows goes on doing so, even when one that
+ * was declared before it comes to qualify. */
+void dl_table_keep_clustered(dl_table *table);
+
 /* Works out what InnoDB stores: `clustered`, `row`, and each index's columns and `fields`. */
 void dl_table_lay_out(dl_arena *arena, dl_table *table, dl_str row_end);
 #endif
