@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include <limits.h>
 #include <pthread.h>
+#include <unistr.h>
 
 /* cJSON's hooks are global to the process, so each thread names its own arena here. */
 static _Thread_local dl_arena *current;
@@ -111,11 +112,22 @@ static dl_str without_nul(dl_str text)
     return dl_text(&out);
 }
 
+static bool needs_no_escape(dl_str text)
+{
+    while ((text = dl_after(text, dl_plain_length(text))).size > 0) {
+        int size = u8_mblen((const uint8_t *)text.data, text.size);
+        if (size < 2)
+            return false;
+        text = dl_after(text, (size_t)size);
+    }
+    return true;
+}
+
 void dl_json_add_text(cJSON *parent, const char *name, dl_str text)
 {
     if (text.data == NULL) {
         dl_json_add_null(parent, name);
-    } else if (dl_plain_length(text) < text.size) {
+    } else if (!needs_no_escape(text)) {
         add_node(parent, name, cJSON_String, 0)->valuestring =
             (char *)without_nul(dl_valid_utf8(current, text)).data;
     } else {
@@ -154,7 +166,7 @@ void dl_json_add_int(cJSON *parent, const char *name, int64_t value)
 
 void dl_json_print(dl_buf *out, cJSON *tree, bool indented)
 {
-    for (size_t room = 8192;; room = out->capacity * 2) {
+    for (size_t room = 6144;; room = out->capacity * 2) {
         char *end = dl_reserve(out, room);
         int size = (int)dl_min(out->capacity - out->size, INT_MAX);
         if (cJSON_PrintPreallocated(tree, end, size, indented)) {

@@ -28,7 +28,7 @@ bool dl_showing_open(dl_showing *showing, const dl_args *args, const dl_analysis
 
 static void render(const dl_showing *showing, dl_buf *out, dl_deadlock *deadlock, int64_t position)
 {
-    enum { USUAL_SIZE = 4096 };
+    enum { USUAL_SIZE = 6144 };
     dl_describe(out->arena, deadlock, showing->how);
     dl_reserve(out, USUAL_SIZE);
     showing->format->deadlock(out, deadlock, showing->output.color, position);

@@ -173,6 +173,8 @@ cJSON *dl_deadlock_json(dl_arena *arena, const dl_deadlock *deadlock)
     cJSON *object = dl_json_new_object(arena);
     dl_json_add_int(object, "format_version", DL_FORMAT_VERSION);
     fill(arena, object, dl_deadlock_members, deadlock);
+    if (deadlock->collected_at.known && deadlock->missed == DL_UNKNOWN)
+        dl_json_add_null(object, "missed");
     add_object(arena, object, "source", dl_source_members, deadlock);
     dl_json_add_bool(object, "complete", deadlock->missing.count == 0);
     cJSON *transactions = dl_json_add_array(object, "transactions");

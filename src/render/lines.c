@@ -68,10 +68,12 @@ static void put_ascii(dl_lines *lines, dl_str text)
         size_t size = dl_min(text.size, DL_LINE_WIDTH - dl_min(lines->column, DL_LINE_WIDTH));
         while (size < text.size && text.data[size] == ' ')
             size++;
-        const char *space = memrchr(text.data, ' ', size);
-        if (space != NULL) {
-            lines->gap = lines->out->size + (size_t)(space + 1 - text.data);
-            lines->gap_column = lines->column + (size_t)(space + 1 - text.data);
+        size_t word = size;
+        while (word > 0 && text.data[word - 1] != ' ')
+            word--;
+        if (word > 0) {
+            lines->gap = lines->out->size + word;
+            lines->gap_column = lines->column + word;
         }
         dl_add(lines->out, dl_slice(text, 0, size));
         lines->column += size;
@@ -215,8 +217,11 @@ void dl_put_count(dl_lines *lines, dl_style style, int64_t count)
 
 void dl_pad_to(dl_lines *lines, size_t column)
 {
-    while (lines->column < column)
-        put_ascii(lines, DL_S(" "));
+    if (lines->column >= column)
+        return;
+    dl_add_repeat(lines->out, ' ', column - lines->column);
+    lines->gap = lines->out->size;
+    lines->gap_column = lines->column = column;
 }
 
 void dl_paragraph(dl_lines *lines, size_t indent, dl_style style, dl_str text)
