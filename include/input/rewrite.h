@@ -7,6 +7,7 @@
 
 typedef struct {
     size_t out, in;
+    bool indivisible; /* its lines cannot be read again apart, so all count as coming from `in` */
 } dl_mark;
 
 typedef struct {

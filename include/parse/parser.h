@@ -51,13 +51,13 @@ dl_transaction *dl_add_member(dl_parser *p, int64_t number);
 dl_transaction *dl_member_numbered(dl_parser *p, int64_t number);
 /* Moves on to the token after `end`. Text that is skipped on the way is damage. */
 void dl_advance(dl_parser *p, size_t end);
+/* The same among a member's first lines, where a statement may stand without its thread line. */
+void dl_advance_in_member(dl_parser *p, dl_transaction *member, size_t end);
 
 /* Each takes in the current token, and moves on to the next. */
 void dl_on_heading(dl_parser *p);
 void dl_on_member_line(dl_parser *p);
 void dl_on_lock(dl_parser *p);
 void dl_on_record(dl_parser *p);
-/* The same for the statement from `start` on, under a thread line of that size. */
-void dl_read_statement(dl_parser *p, dl_transaction *member, size_t thread_line, size_t start);
 
 #endif

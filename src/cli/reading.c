@@ -40,12 +40,15 @@ bool dl_analysis_from(const dl_args *args, dl_schema *schema, dl_analysis *how, 
     return true;
 }
 
+enum { MOST_PROBLEMS_TOLD = 10 };
+
 typedef struct {
     dl_arena *arena;
     dl_reading *reading;
     bool whole;
     time_t next_progress;
     bool progress_shown;
+    int64_t problems; /* of the input at hand */
 } watcher;
 
 static void clear_progress(watcher *w)
@@ -72,7 +75,8 @@ static void on_problem(void *context, const dl_error *err)
 {
     watcher *w = context;
     clear_progress(w);
-    dl_complain(err);
+    if (++w->problems <= MOST_PROBLEMS_TOLD)
+        dl_complain(err);
     w->whole = false;
 }
 
@@ -80,6 +84,9 @@ static void on_finished(void *context, const dl_input *input)
 {
     watcher *w = context;
     clear_progress(w);
+    if (w->problems > MOST_PROBLEMS_TOLD)
+        dl_say("%s: and %" PRId64 " more problems", input->name, w->problems - MOST_PROBLEMS_TOLD);
+    w->problems = 0;
     *DL_PUSH(w->arena, w->reading->inputs) = *input;
     dl_error message = {0};
     if (!dl_input_is_understood(input, w->reading->allow_empty, &message))

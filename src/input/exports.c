@@ -25,6 +25,7 @@ DL_REGEX(backwards, "(?:thread id \\d.*+\\s++.*?lock struct\\(s\\)|"
 static void add_entry(dl_rewrite *rewrite, const entry *one)
 {
     dl_mark_origin(rewrite, one->start);
+    size_t marks = rewrite->marks.count;
     if (one->time.data != NULL) {
         dl_add(&rewrite->out, one->time);
         dl_add_char(&rewrite->out, ' ');
@@ -36,6 +37,8 @@ static void add_entry(dl_rewrite *rewrite, const entry *one)
         dl_replace(rewrite, one->start, one->end, &doubled_quote, NULL);
     else
         dl_keep(rewrite, one->start, one->end);
+    rewrite->marks.count = one->quoting == PLAIN ? rewrite->marks.count : marks;
+    DL_LAST(rewrite->marks)->indivisible = one->quoting != PLAIN;
     if (rewrite->out.size == before || rewrite->out.data[rewrite->out.size - 1] != '\n')
         dl_add_char(&rewrite->out, '\n');
 }
@@ -158,10 +161,10 @@ bool dl_unwrap_json(dl_rewrite *rewrite)
 }
 
 /* A report line has commas, so CSV must quote it. The columns before it say which one it is. */
-#define CSV_CELL "(?:\"(?:[^\"]++|\"\")*+\"|[^\",\\n]*+)"
 DL_REGEX(quoted_column, "(?m)^((?:[^\"\\n,]*+,|\"[^\"\\n]*+\",){1,16}?)\"(?:[^\"]{0,200}?\\n)?"
                         "TRANSACTION [^\\n,]++, ++ACTIVE");
-DL_REGEX(cell, "\\G(" CSV_CELL ")(?:(,)|[^\\n]*+\\n?)");
+DL_REGEX(cell, "\\G(?|\"((?:[^\"]++|\"\")*+)(?:\"|(\\z))|([^\",\\n]*+))(?:(,)|[^\\n]*+\\n?)");
+enum { CELL_TEXT = 1, CELL_UNFINISHED, CELL_COMMA };
 
 bool dl_unwrap_csv(dl_rewrite *rewrite)
 {
@@ -176,11 +179,12 @@ bool dl_unwrap_csv(dl_rewrite *rewrite)
     entries all = {0};
     for (size_t at = 0, column = 0; at < text.size && dl_find(&cell, text, at, &found);
          at = found.end) {
-        size_t quoted = dl_starts(dl_group(&found, 1), DL_S("\""));
-        if (column == wanted)
+        if (dl_group(&found, CELL_UNFINISHED).data != NULL && rewrite->ending != DL_INPUT_ENDS)
+            rewrite->from.size = dl_line_start(text, at);
+        else if (column == wanted)
             *DL_PUSH(rewrite->out.arena, all) =
-                (entry){found.start + quoted, found.offsets[3] - quoted, DL_NULL, CSV};
-        column = dl_group(&found, 2).data != NULL ? column + 1 : 0;
+                (entry){found.offsets[2], found.offsets[3], DL_NULL, CSV};
+        column = dl_group(&found, CELL_COMMA).data != NULL ? column + 1 : 0;
     }
     join(rewrite, all);
     return true;

@@ -4,7 +4,7 @@
 
 DL_REGEX(long_line,
          "(?m)^(?:(RECORD LOCKS)|(M\\w++ thread id )|TRANSACTION |LOCK WAIT |Record lock, |"
-         " ?\\d++: len ).*+");
+         " ?\\d++: len )[^\\n[]*+$");
 enum { LOCK_LINE = 1, THREAD_LINE };
 
 static size_t characters(dl_str line)
@@ -33,22 +33,24 @@ static bool is_broken_lock(dl_str text, size_t start)
 /* The width that no line passes, if lock lines stop there and some word is broken by it; or 0. */
 static size_t folding_column(dl_str text)
 {
-    size_t column = 0, locks = 0;
-    bool breaks_words = false;
+    size_t column = 0, folded = 0;
+    bool breaks_words = false, has_lock = false;
     for (dl_match line = {0}; dl_find(&long_line, text, line.end, &line);) {
         size_t width = characters(dl_group(&line, 0));
         if (width > column) {
             column = width;
-            locks = breaks_words = false;
+            folded = 0;
+            breaks_words = has_lock = false;
         }
         if (width < column || !goes_on(text, line.end))
             continue;
         bool is_lock = dl_group(&line, LOCK_LINE).data != NULL;
-        locks += is_lock;
+        folded++;
         breaks_words = breaks_words || (is_lock ? is_broken_lock(text, line.start)
                                                 : dl_group(&line, THREAD_LINE).data != NULL);
+        has_lock = has_lock || is_lock;
     }
-    return locks >= 2 && breaks_words ? column : 0;
+    return folded >= 2 && has_lock && breaks_words ? column : 0;
 }
 
 bool dl_join_folded_lines(dl_rewrite *rewrite)

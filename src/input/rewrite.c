@@ -47,6 +47,8 @@ size_t dl_origin(const dl_rewrite *rewrite, size_t out)
         *(rewrite->marks.items[middle].out <= out ? &low : &high) = middle;
     }
     const dl_mark *mark = &rewrite->marks.items[low];
+    if (mark->indivisible)
+        return mark->in;
     dl_str copied = {rewrite->out.data + mark->out, out - mark->out};
     return dl_min(mark->in + dl_line_start(copied, copied.size), rewrite->from.size);
 }

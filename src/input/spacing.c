@@ -1,11 +1,10 @@
 /* Damage to line ends and spaces. */
 #include "input/repairs.h"
 
-/* A statement can hold a CR of its own, which then stands before the one that was added. */
-DL_REGEX(carriage_return_after_words, "(?:[:;)]|\\d|waiting|gap) ?\\r\\n?(?:TRANSACTION |RECORD "
-                                      "LOCKS|Record lock|\\r|MySQL th|MariaDB th|(?<=;;\\r\\n))");
-DL_REGEX(carriage_return, "\\r\\n?");
-DL_REGEX(returned_line, "\\r(\\n)");
+/* Database GUIs show a newline in a cell as a symbol. */
+DL_REGEX(odd_line_end, "(?:TRANSACTION:|GRANTED:|DEADLOCK|waiting|;;) *+(?:(\\r++\\n)|\\r|¶|↵)");
+DL_REGEX(windows_line_end, "\\r\\n");
+DL_REGEX(other_line_end, "\\r|¶|↵");
 
 static void add_newline(dl_buf *out, const dl_match *match)
 {
@@ -16,15 +15,13 @@ static void add_newline(dl_buf *out, const dl_match *match)
 bool dl_mend_line_ends(dl_rewrite *rewrite)
 {
     dl_str text = rewrite->from;
-    if (memchr(text.data, '\r', text.size) == NULL)
+    dl_match found;
+    bool possible = memchr(text.data, '\r', text.size) || memchr(text.data, '\xB6', text.size) ||
+                    memchr(text.data, '\xB5', text.size);
+    if (!possible || !dl_find(&odd_line_end, text, 0, &found))
         return false;
-    size_t first_end = dl_line_end(text, 0);
-    bool only_returns = first_end + 1 >= text.size && !dl_ends(text, DL_S("\r\n"));
-    bool from_windows = first_end > 0 && first_end < text.size && text.data[first_end - 1] == '\r';
-    if (!from_windows && !dl_find(&carriage_return_after_words, text, 0, NULL))
-        return false;
-    dl_replace(rewrite, 0, text.size, only_returns ? &carriage_return : &returned_line,
-               add_newline);
+    dl_replace(rewrite, 0, text.size,
+               dl_group(&found, 1).data ? &windows_line_end : &other_line_end, add_newline);
     return true;
 }
 

@@ -13,7 +13,8 @@ static void expect_line_end(dl_parser *p, size_t start, size_t end)
         p->draft.damaged = true;
 }
 
-void dl_read_statement(dl_parser *p, dl_transaction *member, size_t thread_line, size_t start)
+/* Reads the statement from `start` on, and moves on to the token after it. */
+static void read_statement(dl_parser *p, dl_transaction *member, size_t thread_line, size_t start)
 {
     dl_token_after_statement(p->text, start, member->id, &p->token);
     size_t end = p->token.match.start;
@@ -38,6 +39,19 @@ void dl_read_statement(dl_parser *p, dl_transaction *member, size_t thread_line,
     statement = dl_trim(statement);
     member->statement = statement.size > 0 ? statement : DL_NULL;
     p->last_end = start + statement.size;
+}
+
+DL_PHRASE(statement_start,
+          "(?:\\G|\\n)[\\s.…]*+\\K(?:/\\*[^*]*+\\*/ )?+(?:select\\s|insert\\s|replace\\s|"
+          "delete\\s[^\\n]*?from\\s|update\\s[^\\n]*?(?:\\sset\\s|\\.\\.|\\n))");
+
+void dl_advance_in_member(dl_parser *p, dl_transaction *member, size_t end)
+{
+    dl_advance(p, end);
+    dl_match start;
+    if (p->draft.annotated && p->token.kind > DL_TOKEN_THREAD && p->token.kind != DL_TOKEN_COUNTS &&
+        dl_find(&statement_start, dl_slice(p->text, 0, p->token.match.start), end, &start))
+        read_statement(p, member, 0, start.start);
 }
 
 /* The member that a line belongs to. NULL where the line only repeats what was read. */
@@ -74,19 +88,23 @@ void dl_on_member_line(dl_parser *p)
     dl_read_member_line(p->arena, &p->token, member);
     if (p->token.kind != DL_TOKEN_THREAD) {
         expect_line_end(p, start, end);
-        dl_advance(p, end);
+        dl_advance_in_member(p, member, end);
         return;
     }
     p->draft.deadlock.mariadb = dl_token_has(&p->token, DL_THREAD_MARIADB);
-    end = member->query_id != DL_UNKNOWN ? dl_read_client(p->arena, p->text, end, member)
-                                         : dl_line_end(p->text, end);
+    if (member->query_id == DL_UNKNOWN) {
+        dl_advance_in_member(p, member, end);
+        p->draft.damaged = true;
+        return;
+    }
+    end = dl_read_client(p->arena, p->text, end, member);
     expect_line_end(p, start, end);
     dl_match note;
     if (p->draft.damaged && dl_find(&note_on_line, p->text, end, &note)) {
         p->draft.annotated = true;
         end = note.end;
     }
-    dl_read_statement(p, member, end - start, end);
+    read_statement(p, member, end - start, end);
 }
 
 /* Headings say which lock is the awaited one. Where they are gone, it is the last that waits. */

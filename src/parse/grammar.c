@@ -14,7 +14,8 @@
 #define LEVEL "\\[(?:Note|Warning|ERROR|System)\\]"
 
 DL_PHRASE(transaction,
-          "\\GTRANSACTION " TRX_ID " , ACTIVE(?: \\(PREPARED\\))?+(?: (\\d++) sec)?+"
+          "\\GTRANSACTION " TRX_ID
+          " , (?:ACTIVE|(?=\\.\\.|…))(?: \\(PREPARED\\))?+(?: (\\d++) sec)?+"
           "(?: , process no \\d++)?+(?: , OS thread id \\d++)?+"
           "(?: (starting index read|inserting|fetching rows|updating or deleting|"
           "setting (?:auto-inc|table) lock|(?<!\\n)(?-i)[a-z][-a-z\\x20]*+(?=[,\\n])))?+"
@@ -22,9 +23,8 @@ DL_PHRASE(transaction,
 
 DL_PHRASE(tables, "\\Gmysql tables in use (\\d++) , locked " NUMBER);
 
-DL_PHRASE(thread,
-          "\\G(?:MySQL|(MariaDB)) thread id (\\d++) ,(?: OS thread handle ([0-9a-fx]++) ,)?+"
-          "(?: query id " NUMBER ")?+");
+DL_PHRASE(thread, "\\G(?:MySQL|(MariaDB)) thread id (\\d++) ,(?: OS thread handle ([^\\s,]++) ,)?+"
+                  "(?: query id " NUMBER ")?+");
 
 DL_PHRASE(counts,
           "\\G(?:LOCK WAIT|ROLLING BACK|COMMITTING|que state \\d++)?+ (\\d++) "
@@ -50,7 +50,7 @@ DL_PHRASE(record,
           "(?: compact format| ([12]-byte offsets))?+(?: ; info bits " NUMBER ")?+)?+");
 
 DL_PHRASE(heading,
-          "\\G(?:(" TIME ")(?: (\\d++) \\[Note\\](?: \\[MY-\\d++\\])?+| " HANDLE ")?+)?+"
+          "\\G(?:(" TIME ")(?: (\\d++) " LEVEL "(?: \\[MY-\\d++\\])?+| " HANDLE ")?+)?+"
           "(?: (?:\\[InnoDB\\]|InnoDB:))?+ (\\*++)?+ (?:\\( (\\d{1,6}) \\))?+ "
           "(?:(?(3)|(?(4)|(*FAIL)))(TRANSACTION)(?: (?::|：)|(?=\\r?\\n))"
           "|(HOLDS THE LOCK)(?: \\(S\\))?+:?+"
@@ -60,7 +60,8 @@ DL_PHRASE(heading,
           "|(Transactions deadlock detected)(?: , dumping detailed information\\.?+)?+"
           "|(TOO DEEP OR LONG SEARCH)(?: IN THE LOCK TABLE WAITS- FOR GRAPH"
           "(?: , WE WILL ROLL BACK FOLLOWING TRANSACTION)?+)?+"
-          "|LATEST DETECTED DEADLOCK(?|[-=\\s]*+(" TIME ")(?:\\x20++" HANDLE ")?+|[-=\\s]*+()))");
+          "|LATEST DETECTED DEADLOCK(?|[-=\\s]*+(" TIME ")(?:\\x20++" HANDLE ")?+|[-=\\s]*+()))"
+          "(?:\\x20*+\\(\\w++\\.cc?:\\d++\\))?+"); /* MySQL 8.0 can name its source line */
 
 DL_PHRASE(message, "\\G" TIME " (?:" HANDLE "|\\d++)?+ " LEVEL "[^\\n]*+\\n?");
 

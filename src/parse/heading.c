@@ -78,9 +78,6 @@ static void on_victim(dl_parser *p)
     dl_finish_draft(p);
 }
 
-/* A summary by hand has the statement right after the heading. */
-DL_PHRASE(statement_follows, "\\G (?:select|insert|update|delete|replace)\\s");
-
 void dl_on_heading(dl_parser *p)
 {
     size_t kind = dl_heading_kind(&p->token), end = p->token.match.end;
@@ -113,8 +110,8 @@ void dl_on_heading(dl_parser *p)
         *layout = DL_LAYOUT_NEW;
     if (kind == DL_HEADING_VICTIM)
         on_victim(p);
-    dl_transaction *member = kind == DL_HEADING_MEMBER ? dl_add_member(p, number) : NULL;
-    dl_advance(p, end);
-    if (member != NULL && p->draft.damaged && dl_find(&statement_follows, p->text, end, NULL))
-        dl_read_statement(p, member, 0, end);
+    if (kind == DL_HEADING_MEMBER)
+        dl_advance_in_member(p, dl_add_member(p, number), end);
+    else
+        dl_advance(p, end);
 }

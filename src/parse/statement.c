@@ -67,7 +67,8 @@ bool dl_statement_at_limit(size_t thread_line, dl_str statement, bool mariadb)
 #define NOT_SQL_START                                                                              \
     "(?!(?i:select|from|where|and|or|set|values?|update|insert|into|delete|order|group|having|"    \
     "limit|join|inner|left|right|on|for|lock|union|case|when|then|else|end|in|not)\\b)"
-DL_REGEX(filler, "\\G(?:(?:\\.\\.++|…|。。|[-=~]{3,}+|[ \\t])++|```\\w*+|//.*+|<?--++>?(?![ "
+DL_REGEX(filler, "\\G(?:(?:\\.\\.++|…|。。|[-=~]{3,}+|[ \\t])++|```\\w*+|(?://|Trx (?:read "
+                 "view|#rec|total)).*+|<?--++>?(?![ "
                  "\\d(]).*+)\\r?(?=\\n|\\z)");
 DL_REGEX(remark, "\\G(?://|<--|←).*+");
 DL_REGEX(sentence, "\\G" NOT_SQL_START "(?:[A-Z][a-z']*+(?:,? [^\\s=]++){2,}+(?<=[.:!]|[a-z]\\?)|"

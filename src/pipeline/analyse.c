@@ -6,12 +6,16 @@
 #include "group/identity.h"
 #include "pipeline/redact.h"
 
-static void decode_lock(dl_arena *arena, dl_lock *lock, const dl_analysis *how)
+static void decode_lock(dl_arena *arena, const dl_deadlock *deadlock, dl_lock *lock,
+                        const dl_analysis *how)
 {
     if (lock == NULL)
         return;
+    dl_columns wanted = !how->full_rows     ? DL_KEY_ONLY
+                        : deadlock->mariadb ? DL_ROW_MAYBE_REORDERED
+                                            : DL_ROW;
     DL_EACH (record, lock->records)
-        dl_decode_record(arena, how->schema, lock, record, how->full_rows);
+        dl_decode_record(arena, how->schema, lock, record, wanted);
 }
 
 void dl_analyse(dl_arena *arena, dl_deadlock *deadlock, const dl_analysis *how)
@@ -20,7 +24,7 @@ void dl_analyse(dl_arena *arena, dl_deadlock *deadlock, const dl_analysis *how)
         return;
     dl_identify(arena, deadlock);
     DL_EACH (transaction, deadlock->transactions)
-        decode_lock(arena, transaction->waits, how);
+        decode_lock(arena, deadlock, transaction->waits, how);
     dl_build_graph(arena, deadlock);
     dl_classify(arena, deadlock, how->schema);
 }
@@ -29,7 +33,7 @@ void dl_describe(dl_arena *arena, dl_deadlock *deadlock, const dl_analysis *how)
 {
     DL_EACH (transaction, deadlock->transactions)
         DL_EACH (lock, transaction->holds)
-            decode_lock(arena, lock, how);
+            decode_lock(arena, deadlock, lock, how);
     if (deadlock->stored && !how->full_rows)
         dl_drop_rows(deadlock);
     if (how->redact && !deadlock->redacted)
