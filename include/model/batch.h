@@ -4,8 +4,9 @@
 #include "model/deadlock.h"
 
 typedef enum {
-    DL_MORE_FOLLOWS,  /* leave unread whatever later text could change */
-    DL_WRITER_PAUSED, /* take every report that is whole; leave one that is half written */
+    DL_MORE_FOLLOWS,    /* leave unread whatever later text could change */
+    DL_WRITER_PAUSED,   /* take every report that is whole; leave one that is half written */
+    DL_WRITER_MID_LINE, /* the same, where a line that is left out has begun */
     DL_INPUT_ENDS,
 } dl_ending;
 

@@ -18,9 +18,9 @@ DL_REGEX(report_words, REPORT_WORDS);
 DL_REGEX(opening, "ransactions deadlock detected");
 DL_REGEX(doubled_quote, "(\")\"");
 /* Orders of lines that no server writes. */
-DL_REGEX(backwards, "(?:thread id \\d.*+\\s++.*?lock struct\\(s\\)|"
-                    "\\] +(?:InnoDB: )?\\*\\*\\* WE ROLL BACK.*+\\s++.*?\\*\\*\\* (?:\\(\\d++\\) "
-                    ")?(?:WAITING|CONFLICTING))");
+DL_REGEX(backwards,
+         "thread id \\d.*+\\s++.*?lock struct\\(s\\)|\\n ?1: len .*+\\n ?0: len |"
+         "\\] +(?:InnoDB: )?\\*\\*\\* WE ROLL BACK.*+\\s++.*?(?:WAITING FOR|CONFLICTING)");
 
 static void add_entry(dl_rewrite *rewrite, const entry *one)
 {

@@ -173,8 +173,10 @@ static void settle(dl_batch *batch, watermark since, size_t done)
 
 size_t dl_read_text(dl_arena *arena, dl_str text, dl_ending ending, dl_batch *batch)
 {
-    if (ending != DL_INPUT_ENDS)
+    if (ending != DL_INPUT_ENDS && text.size > 0 && !dl_ends(text, DL_S("\n"))) {
         text.size = dl_line_start(text, text.size);
+        ending = ending == DL_WRITER_PAUSED ? DL_WRITER_MID_LINE : ending;
+    }
     watermark since = {batch->found.count, batch->problems.count};
     bool promising = dl_may_hold_report(text);
     size_t done = promising ? read_layer(&(reader){arena, batch}, text, ending) : text.size;

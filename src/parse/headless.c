@@ -119,32 +119,45 @@ static size_t add_left_over(dl_arena *arena, const dl_draft *run, const step *st
     return end;
 }
 
+static bool is_written(const dl_lock *lock)
+{
+    return lock != NULL && (lock->records.count > 0 || lock->scope == DL_SCOPE_TABLE);
+}
+
+/* The members before the one that it gives are in reports that no later text can change. */
+static size_t settled_members(const dl_transaction *members, const step *steps, size_t count,
+                              dl_ending ending)
+{
+    size_t least = count - dl_min(count, LOOK_AHEAD);
+    for (size_t at = count; ending != DL_MORE_FOLLOWS && at-- > least + 1;)
+        if (!steps[at - 1].links && members[at].waits != NULL && members[at].printed.count > 0)
+            return at;
+    return least;
+}
+
 size_t dl_finish_headless(dl_arena *arena, dl_draft *draft, dl_ending ending, dl_batch *batch)
 {
     const dl_transaction *members = draft->deadlock.transactions.items;
     size_t count = draft->places.count;
     step *steps = dl_alloc(arena, (count + 1) * sizeof *steps);
     link_members(members, count, steps);
-    bool half_written =
-        count > 0 && (members[count - 1].waits == NULL || members[count - 1].printed.count == 0 ||
-                      draft->places.items[count - 1].lacks_fields);
-    bool may_go_on = ending == DL_MORE_FOLLOWS || (ending == DL_WRITER_PAUSED && half_written);
+    bool may_go_on =
+        ending != DL_INPUT_ENDS &&
+        (ending != DL_WRITER_PAUSED || !is_written(members[count - 1].waits) ||
+         members[count - 1].printed.count == 0 || draft->places.items[count - 1].lacks_fields);
     for (size_t first = count; first-- > 0;)
         choose(members, count, first, may_go_on, steps);
 
-    size_t unsettled = ending == DL_MORE_FOLLOWS ? LOOK_AHEAD : may_go_on ? 2 : 0;
-    for (size_t first = 0; first < count;) {
-        size_t end = steps[first].report_end;
-        bool left_over = end == first;
-        if (end > count || end + unsettled > count ||
-            (left_over && ending != DL_INPUT_ENDS &&
-             steps[first].cost >= (int64_t)(count - first) * LEFT_OVER))
+    size_t settled = may_go_on ? settled_members(members, steps, count, ending) : count;
+    for (size_t first = 0, end; first < count; first = end) {
+        end = steps[first].report_end;
+        bool only_left_overs = steps[first].cost >= (int64_t)(count - first) * LEFT_OVER;
+        if (dl_max(end, first + 1) > settled || (only_left_overs && ending != DL_INPUT_ENDS))
             return draft->places.items[first].start;
-        if (left_over)
+        if (end == first)
             end = add_left_over(arena, draft, steps, first, batch);
         else
             add_report(arena, draft, first, end, true, batch);
-        first = end;
     }
     return SIZE_MAX;
 }
