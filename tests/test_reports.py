@@ -132,13 +132,10 @@ def test_a_deadlock_page_tells_the_whole_story(deadlens, page, browser):
 
 def test_earlier_statements_replace_inferred_steps(deadlens, page, browser):
     (record,) = deadlens.deadlocks("show", COMMENTS / "input.txt")
-    record["transactions"][0]["earlier_statements"] = EARLIER
+    record["transactions"][0]["earlier_statements"] = [{"statement": "SELECT 1"}, {"statement": "INSERT INTO comments VALUES (1)", "took_lock": True}]
     page("show", stdin=json.dumps(record, separators=(",", ":")) + "\n")
     assert browser.texts(".step.before pre") == ["SELECT 1", "INSERT INTO comments VALUES (1)"]
     assert browser.texts(".step.inferred .who") == ["(2)"]
-
-
-EARLIER = [{"text": "SELECT 1"}, {"text": "INSERT INTO comments VALUES (1)", "took_lock": True}]
 
 
 def test_gaps_queues_and_unprinted_locks_are_told_apart(page, browser):

@@ -37,7 +37,7 @@ static dl_node member_node(dl_arena *arena, const dl_deadlock *deadlock,
 static dl_node fold_node(dl_arena *arena, const dl_transaction *first, const dl_transaction *last)
 {
     return (dl_node){DL_NODE_FOLD, dl_format(arena, "%td more transactions", last - first + 1),
-                     .prose = dl_format(arena, "%s to %s, each waiting for the next",
+                     .prose = dl_format(arena, "%s to %s, one behind another",
                                         dl_member_name(arena, first).data,
                                         dl_member_name(arena, last).data)};
 }
