@@ -1,7 +1,6 @@
 """HTML, Markdown and DOT, read by Chromium, cmark-gfm and Graphviz."""
 
 import html
-import json
 import re
 import shutil
 import subprocess
@@ -10,12 +9,10 @@ from xml.etree import ElementTree
 import pytest
 from selenium.webdriver.common.by import By
 
-from support import TESTDATA
 from support import browser as chromium
+from support.outputs import LAB, STATUSES, as_jsonl
 from support.synthetic import Member, pair, report
 
-LAB = TESTDATA / "lab"
-CAPTURES = sorted(LAB.glob("*/*/input.txt"))
 COMMENTS = LAB / "fk-comment-count" / "mysql-8.4"
 
 HOSTILE = [
@@ -132,8 +129,11 @@ def test_a_deadlock_page_tells_the_whole_story(deadlens, page, browser):
 
 def test_earlier_statements_replace_inferred_steps(deadlens, page, browser):
     (record,) = deadlens.deadlocks("show", COMMENTS / "input.txt")
-    record["transactions"][0]["earlier_statements"] = [{"statement": "SELECT 1"}, {"statement": "INSERT INTO comments VALUES (1)", "took_lock": True}]
-    page("show", stdin=json.dumps(record, separators=(",", ":")) + "\n")
+    record["transactions"][0]["earlier_statements"] = [
+        {"statement": "SELECT 1"},
+        {"statement": "INSERT INTO comments VALUES (1)", "took_lock": True},
+    ]
+    page("show", stdin=as_jsonl([record]))
     assert browser.texts(".step.before pre") == ["SELECT 1", "INSERT INTO comments VALUES (1)"]
     assert browser.texts(".step.inferred .who") == ["(2)"]
 
@@ -148,6 +148,12 @@ def test_gaps_queues_and_unprinted_locks_are_told_apart(page, browser):
     (queued,) = [step for step in waits if "queued behind" in step]
     ahead = re.search(r"queued behind (\(\d\))", queued)[1]
     assert any(step.startswith(ahead) for step in waits[: waits.index(queued)])
+
+
+@pytest.mark.parametrize("victim", [1, 2])
+def test_the_loser_of_a_tie_asked_last(page, browser, victim):
+    page("show", stdin=ring(2, victim))
+    assert browser.texts(".step.waits .who") == [f"({3 - victim})", f"({victim})"]
 
 
 def test_a_summary_page_opens_a_kind_without_script(page, browser):
@@ -181,8 +187,17 @@ def test_dark_follows_the_reader_and_print_is_light_and_open(page, browser):
 @pytest.mark.parametrize("width", [360, 700, 1280])
 def test_nothing_overlaps_or_is_cut_off(page, browser, width):
     wide = [Member("UPDATE " + "한글 😀" * 99, "가" * 10, "W" * 64), Member("W" * 2900, "M" * 30)]
-    page("summary", "--top", 0, *CAPTURES, "-", stdin=report(1, wide) + ring(205, 99), width=width)
+    page("summary", "--top", 0, *STATUSES, "-", stdin=report(1, wide) + ring(205, 99), width=width)
     assert browser.run(LAYOUT_FAULTS) == []
+
+
+def test_a_long_statement_opens_to_the_whole(page, browser):
+    statement = "DO " + ", ".join(map(str, range(500)))
+    page("show", stdin=report(0, [Member(statement, 1), Member(key=2)]))
+    step = browser.driver.find_element(By.CSS_SELECTOR, ".long")
+    assert "0, 1, 2" in step.text and statement not in step.text
+    step.find_element(By.TAG_NAME, "summary").click()
+    assert statement in step.text and "…" not in step.text
 
 
 def test_a_long_cycle_is_folded_around_its_victim(page, browser):
@@ -257,8 +272,8 @@ def test_a_statement_cannot_leave_its_fence(deadlens):
 
 
 def test_markdown_of_every_capture_has_its_graph(deadlens):
-    deadlocks = deadlens.deadlocks("show", *CAPTURES)
-    graphs = blocks(markdown(deadlens, "show", *CAPTURES), "mermaid")
+    deadlocks = deadlens.deadlocks("show", *STATUSES)
+    graphs = blocks(markdown(deadlens, "show", *STATUSES), "mermaid")
     for deadlock, graph in zip(deadlocks, graphs, strict=True):
         assert len(mermaid_labels(graph)) == 3 * len(deadlock["transactions"]) + len(
             deadlock["edges"]
@@ -279,9 +294,9 @@ def drawn(deadlens, *args, stdin=""):
 
 
 def test_graphviz_draws_every_capture(deadlens):
-    deadlocks = deadlens.deadlocks("show", *CAPTURES, "-", stdin=ring(205))
-    graphs = drawn(deadlens, "show", *CAPTURES, "-", stdin=ring(205))
-    assert len(graphs) == len(CAPTURES) + 1
+    deadlocks = deadlens.deadlocks("show", *STATUSES, "-", stdin=ring(205))
+    graphs = drawn(deadlens, "show", *STATUSES, "-", stdin=ring(205))
+    assert len(graphs) == len(STATUSES) + 1
     for deadlock, (nodes, edges) in zip(deadlocks, graphs, strict=True):
         members = len(deadlock["transactions"])
         assert (len(nodes), len(edges)) == (2 * members, members + len(deadlock["edges"]))

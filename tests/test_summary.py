@@ -2,23 +2,19 @@
 
 import csv
 import io
-import json
 import os
 import random
 import subprocess
 from collections import Counter
 from datetime import datetime, timedelta
 
-import jsonschema
 import pytest
 
-from support import ROOT, TESTDATA
+from support.outputs import LAB, LOGS, as_jsonl, validate
 from support.synthetic import START, Member, pair, report
 
 FORMATS = ("text", "json", "markdown", "csv", "html")
-SCHEMA = json.loads((ROOT / "docs" / "summary.schema.json").read_text())
-LOGS = sorted(TESTDATA.glob("lab/*/*/error.log"))
-COMMENTS = TESTDATA / "lab" / "fk-comment-count" / "mysql-8.4"
+COMMENTS = LAB / "fk-comment-count" / "mysql-8.4"
 
 
 def log(cycles):
@@ -37,7 +33,7 @@ def tables(summary):
 def summarise(deadlens):
     def run(*args, **options):
         summary = deadlens.json("summary", *args, **options)
-        jsonschema.validate(summary, SCHEMA)
+        validate("summary", summary)
         return summary
 
     return run
@@ -49,7 +45,7 @@ def history(deadlens, text, changes):
     for record, change in zip(records, changes, strict=True):
         record["diagnosis"]["pattern"] = change.pop("pattern", "row-order")
         record.update(change)
-    return "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
+    return as_jsonl(records)
 
 
 def test_agrees_with_show_on_every_capture(deadlens, summarise):
@@ -164,6 +160,7 @@ def test_a_schema_names_the_columns_of_hot_keys(summarise):
     summary = summarise(COMMENTS / "error.log", "--schema", COMMENTS / "schema.sql")
     assert counts(summary["keys"], "key") == {"id = 38352": 1}
     assert summary["groups"][0]["pattern"] == "fk-parent-upgrade"
+    assert not summary["guessed_keys"] and summarise(COMMENTS / "error.log")["guessed_keys"]
 
 
 def test_top_shortens_the_list_and_says_so(deadlens, summarise):

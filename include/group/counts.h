@@ -18,8 +18,8 @@ typedef struct {
 /* Zeroed counts are empty. They live in the arena that they are given. */
 typedef struct {
     dl_entry *slots;
-    uint32_t capacity;
-    bool approximate; /* something was displaced */
+    uint32_t capacity; /* 0 for no entry, and 1 for one */
+    bool approximate;  /* something was displaced */
 } dl_counts;
 
 typedef DL_LIST(const dl_entry *) dl_entries;

@@ -42,6 +42,7 @@ typedef struct {
     dl_arena arena;
     int64_t total, incomplete;
     int64_t missed; /* by collectors; DL_UNKNOWN unless a record says */
+    bool guessed_keys;
     dl_timeline timeline;
     DL_LIST(dl_kind *) kinds;
     DL_LIST(dl_pattern_total *) patterns;

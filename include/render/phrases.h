@@ -1,7 +1,8 @@
-/* phrases.h: numbers and times as people read them. The results live in `arena`. */
+/* phrases.h: numbers, times and names as people read them. The results live in `arena`. */
 #ifndef DL_PHRASES_H
 #define DL_PHRASES_H
 #include "base/time.h"
+#include "model/diagnosis.h"
 
 /* "3,640" */
 dl_str dl_count_text(dl_arena *arena, int64_t count);
@@ -19,4 +20,6 @@ dl_str dl_period(dl_arena *arena, dl_time first, dl_time last);
 dl_str dl_location(dl_arena *arena, dl_str name, int64_t line);
 /* The text in backticks, as prose has a name. DL_NULL for an empty one. */
 dl_str dl_code(dl_arena *arena, dl_str text);
+/* "row-order (likely)" */
+dl_str dl_verdict_text(dl_arena *arena, dl_str pattern, dl_confidence confidence);
 #endif

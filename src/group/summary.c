@@ -101,6 +101,9 @@ static void count_aspect(const counting *at, dl_counts *counts, size_t limit, dl
                                     (uint32_t)at->summary->total, &added);
     if (added)
         dl_label_aspect(arena, entry, aspect, at->scratch, at->deadlock, at->member);
+    if (added && aspect == DL_KEYS)
+        DL_EACH (value, at->member->waits->records.items[0].key)
+            at->summary->guessed_keys |= value->guessed;
     if (aspect == DL_SERVERS)
         add_known(&entry->sum, at->deadlock->missed);
     if (aspect == DL_STATEMENTS && at->deadlock->victim != DL_UNKNOWN)

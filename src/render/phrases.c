@@ -13,8 +13,9 @@ dl_str dl_count_text(dl_arena *arena, int64_t count)
 
 dl_str dl_counted(dl_arena *arena, int64_t count, const char *noun)
 {
-    return dl_format(arena, "%s %s%s", dl_count_text(arena, count).data, noun,
-                     count == 1 ? "" : "s");
+    dl_buf out = {arena};
+    dl_add_counted(&out, count, noun);
+    return dl_text(&out);
 }
 
 dl_str dl_share(dl_arena *arena, int64_t part, int64_t whole)
@@ -74,4 +75,11 @@ dl_str dl_location(dl_arena *arena, dl_str name, int64_t line)
 dl_str dl_code(dl_arena *arena, dl_str text)
 {
     return text.size > 0 ? dl_format(arena, "`%.*s`", DL_F(text)) : DL_NULL;
+}
+
+dl_str dl_verdict_text(dl_arena *arena, dl_str pattern, dl_confidence confidence)
+{
+    if (dl_equal(pattern, DL_S("unknown")))
+        return pattern;
+    return dl_format(arena, "%.*s (%s)", DL_F(pattern), dl_confidence_name(confidence));
 }

@@ -10,13 +10,15 @@ size_t dl_listed_overall(dl_aspect aspect);
 
 typedef struct {
     const char *label;
-    dl_str prose;
+    dl_str prose; /* a list of long items has one on each line */
 } dl_fact;
 
 typedef DL_LIST(dl_fact) dl_facts;
 
 /* Tables, hottest keys, users, servers, cycle, other patterns and times, as far as known. */
 dl_facts dl_kind_facts(dl_arena *arena, const dl_kind *kind);
+/* "1. row-order (likely): 796 deadlocks, 21.9%" */
+dl_str dl_kind_title(dl_arena *arena, const dl_summary *summary, const dl_kind *kind, size_t rank);
 /* "error.log:12" */
 dl_str dl_example_location(dl_arena *arena, const dl_kind *kind);
 /* "0.453022", of the total. */

@@ -2,6 +2,7 @@
 #include "render/escape.h"
 #include "render/page/prose.h"
 #include "render/page/ring.h"
+#include "render/phrases.h"
 
 enum { NODE_COLUMNS = 40, NODE_LINES = 4, ARROW_COLUMNS = 20, TITLE_COLUMNS = 90, MOST_LINES = 6 };
 
@@ -48,11 +49,10 @@ static void add_deadlock(dl_buf *out, const dl_deadlock *deadlock, bool color, i
 {
     (void)color, (void)position;
     const dl_diagnosis *diagnosis = &deadlock->diagnosis;
+    dl_str verdict = dl_verdict_text(out->arena, diagnosis->pattern, diagnosis->confidence);
     dl_add_cstr(out, "digraph deadlock {\n"
                      "  graph [fontname=Helvetica labelloc=t labeljust=l nodesep=0.6 label=\"");
-    add_lines(out,
-              dl_format(out->arena, "%.*s (%s): %.*s", DL_F(diagnosis->pattern),
-                        dl_confidence_name(diagnosis->confidence), DL_F(diagnosis->headline)),
+    add_lines(out, dl_format(out->arena, "%.*s: %.*s", DL_F(verdict), DL_F(diagnosis->headline)),
               false, TITLE_COLUMNS, MOST_LINES);
     dl_add_cstr(out, "\\l\"];\n"
                      "  node [fontname=Helvetica fontsize=11 shape=box margin=0.15 "

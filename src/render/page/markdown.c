@@ -15,13 +15,13 @@ static size_t longest_backtick_run(dl_str text)
     return longest;
 }
 
-/* Besides markup: $ starts maths, @ a mention and # a reference. */
+/* Besides markup: $ starts maths, @ a mention, # a reference and :// a link. */
 static void add_plain(dl_buf *out, dl_str text)
 {
     static dl_replacements escapes = {
-        ['\\'] = "\\\\", ['`'] = "\\`",  ['*'] = "\\*",  ['_'] = "\\_",   ['['] = "\\[",
-        [']'] = "\\]",   ['|'] = "\\|",  ['~'] = "\\~",  ['#'] = "\\#",   ['$'] = "\\$",
-        ['@'] = "\\@",   ['<'] = "&lt;", ['>'] = "&gt;", ['&'] = "&amp;",
+        ['\\'] = "\\\\", ['`'] = "\\`", ['*'] = "\\*",  ['_'] = "\\_",  ['['] = "\\[",
+        [']'] = "\\]",   ['|'] = "\\|", ['~'] = "\\~",  ['#'] = "\\#",  ['$'] = "\\$",
+        ['/'] = "\\/",   ['@'] = "\\@", ['<'] = "&lt;", ['>'] = "&gt;", ['&'] = "&amp;",
     };
     dl_add_replacing(out, text, escapes);
 }

@@ -3,6 +3,7 @@
 #include "classify/classify.h"
 #include "graph/victim.h"
 #include "model/wording.h"
+#include "render/deadlock/notes.h"
 #include "render/phrases.h"
 
 #include <stdlib.h>
@@ -76,7 +77,7 @@ static dl_str wait_of(dl_arena *arena, const dl_deadlock *deadlock, const dl_tra
 
 typedef struct {
     size_t lane;
-    int64_t order[3];
+    int64_t order[4];
 } turn;
 
 static int by_order(const void *left, const void *right)
@@ -98,8 +99,18 @@ static int64_t queue_depth(const dl_deadlock *deadlock, const dl_transaction *me
     return (int64_t)depth;
 }
 
-/* The wait that closed the cycle is last, and a request follows those it queues behind. Beyond that
- * only the order in which the statements began is known. */
+static bool lost_a_tie(const dl_deadlock *deadlock, const dl_transaction *member)
+{
+    if (member->number != deadlock->victim || dl_weight(member) == DL_UNKNOWN)
+        return false;
+    DL_EACH (other, deadlock->transactions)
+        if (other != member && dl_weight(other) == dl_weight(member))
+            return true;
+    return false;
+}
+
+/* The wait that closed the cycle is last, a request follows those it queues behind, and a tie goes
+ * against the last to ask. Beyond that only the order in which the statements began is known. */
 static void add_waits(dl_arena *arena, dl_story *story, const dl_deadlock *deadlock)
 {
     size_t count = story->members.count;
@@ -108,7 +119,8 @@ static void add_waits(dl_arena *arena, dl_story *story, const dl_deadlock *deadl
         const dl_transaction *member = story->members.items[lane];
         turns[lane] = (turn){lane,
                              {member->thread_id == deadlock->closer_thread,
-                              queue_depth(deadlock, member, count), member->query_id}};
+                              queue_depth(deadlock, member, count), lost_a_tie(deadlock, member),
+                              member->query_id}};
     }
     qsort(turns, count, sizeof *turns, by_order);
     for (size_t i = 0; i < count; i++) {
@@ -134,7 +146,7 @@ static dl_str caption_of(dl_arena *arena, const dl_story *story, const dl_deadlo
         inferred ? "A step is inferred where a lock must have been taken, but the report does not "
                    "say by which statement: an earlier one, or the one that waits. "
                  : "",
-        certain ? "" : "The order of the waits is inferred from when their statements began."));
+        certain ? "" : "The order of the waits is inferred."));
 }
 
 dl_story dl_story_of(dl_arena *arena, const dl_deadlock *deadlock)
@@ -198,15 +210,7 @@ dl_strs dl_provenance(dl_arena *arena, const dl_deadlock *deadlock)
 
 dl_strs dl_reservations(dl_arena *arena, const dl_deadlock *deadlock)
 {
-    dl_strs all = {0};
-    dl_buf missing = {arena};
-    DL_EACH (part, deadlock->missing)
-        add_detail(&missing, "", *part);
-    if (missing.size > 0)
-        *DL_PUSH(arena, all) =
-            dl_format(arena, "The report is incomplete. Missing: %.*s.", DL_F(dl_text(&missing)));
-    DL_EACH (note, deadlock->notes)
-        *DL_PUSH(arena, all) = *note;
+    dl_strs all = dl_notes_of(arena, deadlock);
     if (deadlock->redacted)
         *DL_PUSH(arena, all) = DL_S("Literals, keys, users and hosts are hidden.");
     return all;

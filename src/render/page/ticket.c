@@ -2,6 +2,7 @@
 #include "render/deadlock/format.h"
 #include "render/page/markdown.h"
 #include "render/page/story.h"
+#include "render/phrases.h"
 
 /* Gives the indent of what belongs to the item. */
 static size_t begin_item(dl_buf *out, ptrdiff_t number)
@@ -24,8 +25,8 @@ static void add_list(dl_buf *out, const char *heading, dl_strs items)
 static void add_title(dl_buf *out, const dl_deadlock *deadlock)
 {
     const dl_diagnosis *diagnosis = &deadlock->diagnosis;
-    dl_md_line(out, "## Deadlock: ", diagnosis->pattern, "");
-    dl_add_format(out, " (%s)\n\n", dl_confidence_name(diagnosis->confidence));
+    dl_md_line(out, "## Deadlock: ",
+               dl_verdict_text(out->arena, diagnosis->pattern, diagnosis->confidence), "\n\n");
     dl_md_line(out, "", diagnosis->headline, "\n\n");
     dl_strs origin = dl_provenance(out->arena, deadlock);
     DL_EACH (part, origin)

@@ -3,13 +3,7 @@
 #include "render/page/html.h"
 #include "render/page/story.h"
 
-enum {
-    MOST_LANES = 5,
-    ROOMY_LANES = 2,
-    LANE_BYTES = 1500,
-    OPEN_REMEDIES = 3,
-    ROSTER_COLUMNS = 160
-};
+enum { MOST_LANES = 5, OPEN_REMEDIES = 3, STEP_COLUMNS = 360, ROSTER_COLUMNS = 160 };
 
 static void add_heading(dl_buf *out, int level, const char *title)
 {
@@ -27,13 +21,19 @@ static void add_list(dl_buf *out, int level, const char *title, dl_strs items)
     dl_add_cstr(out, "</ul>\n");
 }
 
-/* Long statements in narrow lanes would be unreadable, so those follow one another. */
-static bool fits_lanes(const dl_story *story)
+/* A long statement shows its start, and opens to the whole. */
+static void add_statement(dl_buf *out, dl_str sql)
 {
-    size_t lanes = story->members.count, longest = 0;
-    DL_EACH (step, story->steps)
-        longest = dl_max(longest, step->sql.size);
-    return lanes <= ROOMY_LANES || (lanes <= MOST_LANES && longest * lanes <= LANE_BYTES);
+    dl_str start = dl_shorten(out->arena, sql, STEP_COLUMNS);
+    if (start.data == sql.data) {
+        dl_html_sql(out, sql);
+        return;
+    }
+    dl_add_cstr(out, "<div class=\"long\">");
+    dl_html_sql(out, start);
+    dl_add_cstr(out, "<details class=\"more\"><summary>The whole statement</summary>");
+    dl_html_sql(out, sql);
+    dl_add_cstr(out, "</details></div>\n");
 }
 
 static void add_step(dl_buf *out, const dl_step *step)
@@ -42,7 +42,7 @@ static void add_step(dl_buf *out, const dl_step *step)
     dl_add_format(out, "<div class=\"step %s%s\"><span class=\"who\">%s</span>",
                   classes[step->kind], step->inferred ? " inferred" : "",
                   dl_member_name(out->arena, step->member).data);
-    dl_html_sql(out, step->sql);
+    add_statement(out, step->sql);
     dl_html_prose(out, step->inferred ? "<p><span class=\"tag\">inferred</span> " : "<p>",
                   step->prose, "</p>");
     dl_add_cstr(out, "</div>\n");
@@ -68,7 +68,7 @@ static void add_story(dl_buf *out, const dl_deadlock *deadlock)
 {
     dl_story story = dl_story_of(out->arena, deadlock);
     dl_add_format(out, "<ol class=\"story%s\" style=\"--lanes:%zu\">\n",
-                  fits_lanes(&story) ? " lanes" : "", story.members.count);
+                  story.members.count <= MOST_LANES ? " lanes" : "", story.members.count);
     DL_EACH (member, story.members) {
         dl_add_format(out, "<li class=\"lane\"><strong>Transaction %s</strong> ",
                       dl_member_name(out->arena, *member).data);

@@ -48,16 +48,18 @@ static dl_str count_of(dl_arena *arena, const dl_counts *counts, const dl_entry 
 static dl_str list_of(dl_arena *arena, const dl_kind *kind, dl_aspect aspect)
 {
     dl_entries top = dl_counts_top(arena, &kind->counts[aspect], SIZE_MAX);
+    const char *separator = aspect == DL_KEYS || aspect == DL_INDEXES ? ",\n" : ", ";
     bool more = top.count > DL_LISTED_PER_KIND;
     top.count = dl_min(top.count, DL_LISTED_PER_KIND);
     dl_buf out = {arena};
     DL_EACH (entry, top) {
-        dl_add_cstr(&out, out.size > 0 ? ", " : "");
+        dl_add_cstr(&out, out.size > 0 ? separator : "");
         dl_add(&out, name_of(arena, aspect, *entry, spans_schemas(top)));
         if ((*entry)->count < kind->count)
             dl_add_format(&out, " (%s)", count_of(arena, &kind->counts[aspect], *entry).data);
     }
-    dl_add_cstr(&out, more ? ", and others" : "");
+    if (more)
+        dl_add_format(&out, "%sand others", separator);
     dl_add_cstr(&out, kind->counts[aspect].approximate ? "; too many to count exactly" : "");
     return dl_text(&out);
 }
@@ -101,6 +103,15 @@ dl_facts dl_kind_facts(dl_arena *arena, const dl_kind *kind)
     return facts;
 }
 
+dl_str dl_kind_title(dl_arena *arena, const dl_summary *summary, const dl_kind *kind, size_t rank)
+{
+    dl_str verdict =
+        dl_verdict_text(arena, kind->verdicts->total->pattern, kind->verdicts->confidence);
+    return dl_format(arena, "%zu. %.*s: %s, %s", rank, DL_F(verdict),
+                     dl_counted(arena, kind->count, "deadlock").data,
+                     dl_share(arena, kind->count, summary->total).data);
+}
+
 dl_str dl_example_location(dl_arena *arena, const dl_kind *kind)
 {
     return dl_location(arena, kind->verdicts->source, kind->verdicts->line);
@@ -113,7 +124,8 @@ dl_str dl_fraction(dl_arena *arena, int64_t count, const dl_summary *summary)
 
 dl_str dl_losses(dl_arena *arena, const dl_kind *kind, const dl_entry *statement)
 {
-    if (statement->sum == DL_UNKNOWN || kind->counts[DL_STATEMENTS].capacity < 2)
+    bool only_one = kind->counts[DL_STATEMENTS].capacity == 1;
+    if (statement->sum == DL_UNKNOWN || only_one)
         return DL_NULL;
     if (statement->sum == 0)
         return kind->count > 1 ? DL_S("never rolled back") : DL_NULL;
@@ -185,6 +197,9 @@ dl_strs dl_summary_caveats(dl_arena *arena, const dl_overview *overview)
     add_caveat(arena, &caveats, summary->total - summary->timeline.count,
                "with no time, counted but in no trend.");
     add_caveat(arena, &caveats, summary->incomplete, "with part of the report missing.");
+    if (summary->guessed_keys)
+        *DL_PUSH(arena, caveats) =
+            DL_S("Keys are guessed from their bytes; --schema names and decodes them.");
     if (dl_any_approximate(summary->counts, DL_ASPECTS))
         *DL_PUSH(arena, caveats) = DL_S("Counts marked ≥ are approximate: there were too many "
                                         "different values to count each one exactly.");

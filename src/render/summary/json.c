@@ -97,6 +97,7 @@ static void begin(dl_buf *out, const dl_overview *overview)
     dl_json_add_int(root, "incomplete", summary->incomplete);
     dl_json_add_int(root, "untimed", summary->total - summary->timeline.count);
     dl_json_add_bool(root, "unreadable_input", !overview->read_whole);
+    dl_json_add_bool(root, "guessed_keys", summary->guessed_keys);
     add_times(out->arena, root, &summary->timeline, &summary->timeline);
     add_buckets(out->arena, root, &summary->timeline);
     add_patterns(out->arena, root, summary);

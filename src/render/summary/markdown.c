@@ -58,12 +58,7 @@ static void add_kind(dl_buf *out, const dl_overview *overview, const dl_kind *ki
     dl_arena *arena = out->arena;
     const dl_verdict *usual = kind->verdicts;
     const dl_deadlock *example = dl_kind_example(arena, kind);
-    dl_md_line(out, "## ",
-               dl_format(arena, "%zu. %.*s (%s): %s, %s", rank, DL_F(usual->total->pattern),
-                         dl_confidence_name(usual->confidence),
-                         dl_counted(arena, kind->count, "deadlock").data,
-                         dl_share(arena, kind->count, overview->summary->total).data),
-               "\n\n");
+    dl_md_line(out, "## ", dl_kind_title(arena, overview->summary, kind, rank), "\n\n");
     dl_entries statements = dl_counts_top(arena, &kind->counts[DL_STATEMENTS], SIZE_MAX);
     DL_EACH (statement, statements) {
         dl_md_line(out, "Statement, ", dl_losses(arena, kind, *statement), ":\n\n");

@@ -68,11 +68,12 @@ static void begin_fact(dl_lines *lines, const char *label)
 
 static void put_fact(dl_lines *lines, const char *label, dl_style style, dl_str prose)
 {
-    if (prose.size == 0)
-        return;
-    begin_fact(lines, label);
-    dl_put_prose(lines, style, prose);
-    dl_end_line(lines);
+    for (size_t at = 0, end; at < prose.size; at = end + 1) {
+        end = dl_line_end(prose, at);
+        begin_fact(lines, at == 0 ? label : "");
+        dl_put_prose(lines, style, dl_slice(prose, at, end));
+        dl_end_line(lines);
+    }
 }
 
 static void put_statements(dl_lines *lines, const dl_kind *kind)
@@ -87,26 +88,12 @@ static void put_statements(dl_lines *lines, const dl_kind *kind)
     }
 }
 
-static void put_title(dl_lines *lines, const dl_summary *summary, const dl_kind *kind, size_t rank)
-{
-    dl_arena *arena = lines->out->arena;
-    dl_begin_line(lines, 0, INDENT);
-    dl_put(lines, DL_STRONG, dl_format(arena, "%zu. ", rank));
-    dl_put(lines, DL_BAD, kind->verdicts->total->pattern);
-    dl_put(lines, DL_PLAIN,
-           dl_format(arena, " (%s): ", dl_confidence_name(kind->verdicts->confidence)));
-    dl_put(lines, DL_STRONG, dl_counted(arena, kind->count, "deadlock"));
-    dl_put(lines, DL_PLAIN,
-           dl_format(arena, ", %s", dl_share(arena, kind->count, summary->total).data));
-    dl_end_line(lines);
-}
-
 static void add_kind(dl_buf *out, const dl_overview *overview, const dl_kind *kind, size_t rank)
 {
     dl_arena *arena = out->arena;
     dl_lines lines = {out, overview->color};
     dl_end_line(&lines);
-    put_title(&lines, overview->summary, kind, rank);
+    dl_paragraph(&lines, 0, DL_BAD, dl_kind_title(arena, overview->summary, kind, rank));
     put_statements(&lines, kind);
     dl_facts facts = dl_kind_facts(arena, kind);
     DL_EACH (fact, facts)
