@@ -29,7 +29,8 @@ HOSTILE = [
 # Lists what sticks out of the window or of its node, and labels that touch anything.
 LAYOUT_FAULTS = """
 const faults = [], box = e => e.getBoundingClientRect();
-const touch = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+const touch = (a, b) => a.left < b.right && b.left < a.right
+  && a.top < b.bottom && b.top < a.bottom;
 const within = (a, b) => a.left >= b.left && a.right <= b.right && a.top >= b.top
   && a.bottom <= b.bottom;
 document.querySelectorAll('details').forEach(details => details.open = true);
@@ -242,7 +243,7 @@ def mermaid_labels(source):
     label = r'"((?:[^"<>&#%`$\\|:*_\n]|#\d+;|</?b>|<br>)*)"'
     node = rf"n\d+[(\[]+{label}[)\]]+(?::::\w+)?"
     arrow = rf"n\d+ -\.?->\|{label}\| n\d+"
-    lines = [re.fullmatch(rf"  (?:{node}|{arrow})", line) for line in source.splitlines()[1:-2]]
+    lines = [re.fullmatch(rf"  (?:{node}|{arrow})", line) for line in source.splitlines()[2:-2]]
     assert all(lines), source
     labels = [re.sub("</?b>|<br>", "", line[1] or line[2]) for line in lines]
     return [html.unescape(re.sub(r"#(\d+);", r"&#\1;", text)) for text in labels]

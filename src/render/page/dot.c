@@ -21,6 +21,7 @@ static void add_lines(dl_buf *out, dl_str text, bool code, size_t columns, size_
     static dl_replacements escapes = {['"'] = "\\\"", ['\\'] = "\\\\", ['&'] = "&amp;"};
     dl_typeset lines = dl_break_lines(out->arena, text, code, columns, most_lines);
     DL_EACH (line, lines) {
+        dl_add_cstr(out, "  "); /* clear of the arrow that a label stands beside */
         DL_EACH (span, *line)
             dl_add_replacing(out, span->text, escapes);
         dl_add_cstr(out, "\\l");
@@ -55,7 +56,7 @@ static void add_deadlock(dl_buf *out, const dl_deadlock *deadlock, bool color, i
     add_lines(out, dl_format(out->arena, "%.*s: %.*s", DL_F(verdict), DL_F(diagnosis->headline)),
               false, TITLE_COLUMNS, MOST_LINES);
     dl_add_cstr(out, "\\l\"];\n"
-                     "  node [fontname=Helvetica fontsize=11 shape=box margin=0.15 "
+                     "  node [fontname=Helvetica fontsize=11 shape=box margin=0.12 "
                      "fillcolor=\"#f0eee9\"];\n"
                      "  edge [fontname=Helvetica fontsize=10];\n");
     dl_ring ring = dl_ring_of(out->arena, deadlock, false);

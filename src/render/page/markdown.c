@@ -3,7 +3,7 @@
 #include "render/escape.h"
 #include "render/page/prose.h"
 
-enum { NODE_COLUMNS = 28, NODE_LINES = 4, ARROW_COLUMNS = 20 };
+enum { NODE_COLUMNS = 36, NODE_LINES = 4, ARROW_COLUMNS = 20 };
 
 static size_t longest_backtick_run(dl_str text)
 {
@@ -119,7 +119,8 @@ static void add_node(dl_buf *out, const dl_node *node, size_t position)
 
 void dl_md_mermaid(dl_buf *out, dl_ring ring)
 {
-    dl_add_cstr(out, "```mermaid\nflowchart TB\n");
+    dl_add_cstr(
+        out, "```mermaid\n%%{init: {\"flowchart\": {\"wrappingWidth\": 400}}}%%\nflowchart TB\n");
     for (size_t i = 0; i < ring.count; i++)
         add_node(out, &ring.items[i], i);
     for (size_t i = 0; i < ring.count; i++) {
