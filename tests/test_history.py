@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from support import TESTDATA
 from support.outputs import CASES, LOGS, STATUSES, as_jsonl, capture, records, validate
 
 
@@ -40,6 +41,11 @@ def test_decoded_rows_fit_the_schema_and_come_back(deadlens, case):
     written = reread(deadlens, (case / "input.txt").read_bytes(), *options).stdout
     validate("deadlock", json.loads(written))
     assert reread(deadlens, written, "--full-rows").stdout == written
+
+
+def test_a_history_of_version_1_stays_readable(deadlens):
+    stored = (TESTDATA / "history" / "version-1.jsonl").read_text()
+    assert records(reread(deadlens, stored, "--full-rows").stdout) == records(stored)
 
 
 def test_what_a_report_does_not_say_is_null(deadlens):
@@ -127,8 +133,15 @@ def test_a_torn_line_is_named_and_costs_no_other_record(deadlens, record):
     a, b, c = (as_jsonl([copy]) for copy in copies(record, 3))
     done = reread(deadlens, a + b[:700] + "\n" + c + b[:300], status=2)
     assert records(done.stdout) == records(a + c)
-    assert "standard input:2: this record is not valid JSON" in done.stderr
+    assert "standard input:2: this is not valid JSON" in done.stderr
     assert "standard input:4: the last record is cut short" in done.stderr
+
+
+@pytest.mark.parametrize("first_line", ["```json", "# from db1", '"hold":0}]}'])
+def test_text_before_a_history_is_named_as_the_fault(deadlens, record, first_line):
+    done = reread(deadlens, f"{first_line}\n{as_jsonl([record])}", status=2)
+    assert records(done.stdout) == [record]
+    assert "standard input:1: this is not valid JSON" in done.stderr
 
 
 def test_a_document_of_unreadable_input_does_not_pass_for_a_quiet_one(deadlens, tmp_path):
@@ -172,6 +185,7 @@ def test_other_json_of_deadlens_is_named(deadlens, tmp_path):
         (["diagnosis", "confidence"], "sure"),
         (["diagnosis", "pattern"], None),
         (["time"], "yesterday"),
+        (["time"], "2027-01-02 16:57:54 CET"),
         (["fingerprint"], 7),
         (["format_version"], "1"),
     ],

@@ -2,7 +2,6 @@
 #ifndef DL_MEMBERS_H
 #define DL_MEMBERS_H
 #include <stdbool.h>
-#include <stddef.h>
 
 typedef enum {
     DL_AS_TEXT,
@@ -19,8 +18,8 @@ typedef enum {
 typedef struct {
     const char *name; /* NULL ends a table */
     dl_member_type type;
-    size_t offset; /* in the model's struct */
-    bool rare;     /* left out when it is null, false or empty */
+    unsigned offset; /* in the model's struct */
+    bool rare;       /* left out when it is null, false or empty */
 } dl_member;
 
 extern const dl_member dl_deadlock_members[], dl_source_members[], dl_transaction_members[],

@@ -74,7 +74,7 @@ void dl_json_add(cJSON *parent, const char *name, cJSON *value)
 static cJSON *add_node(cJSON *parent, const char *name, int type, size_t room)
 {
     cJSON *node = dl_alloc_uninitialised(current, sizeof *node + room);
-    *node = (cJSON){.type = type, .valuestring = room > 0 ? (char *)(node + 1) : NULL};
+    *node = (cJSON){.type = type, .valuestring = (char *)(node + 1)};
     dl_json_add(parent, name, node);
     return node;
 }

@@ -33,7 +33,10 @@ static bool read_entries(dl_arena *arena, const cJSON *document, const char *pat
 {
     const cJSON *accepted = dl_json_member(document, "accepted"), *entry;
     if (!cJSON_IsArray(accepted) || dl_json_int(document, "format_version") < 1) {
-        dl_fail(err, "%s is not a baseline: it lacks \"format_version\" or \"accepted\"", path);
+        dl_fail(
+            err,
+            "%s is not a baseline: it needs a number \"format_version\" and a list \"accepted\"",
+            path);
         return dl_hint(err, "make one with deadlens check --write-baseline FILE LOG");
     }
     cJSON_ArrayForEach (entry, accepted) {

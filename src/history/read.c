@@ -9,6 +9,8 @@
 
 DL_REGEX(json_start, "\\G\\s*+(?:\\[\\s*+)?\\{\\s*+\"");
 DL_REGEX(own_member, "(?<!\\\\)\"(?:format_version\"\\s*+:|diagnosis\"\\s*+:\\s*+\\{)");
+/* After a torn record, a fence or a comment, which are then named as the fault. */
+DL_REGEX(late_start, "\\G(?:[^\\n]*+\\n){1,2}\\{\\s*+\"format_version\"");
 DL_REGEX(document_head, "\\G\\{(?:" PLAIN_MEMBER ",){0,4}+\\s*+\"deadlocks\"\\s*+:\\s*+\\[");
 DL_REGEX(document_tail, "\\G\\]\\s*+(?:(?:," PLAIN_MEMBER "){0,4}+\\})?");
 DL_REGEX(document_member,
@@ -27,7 +29,8 @@ typedef struct {
 
 bool dl_is_history(dl_str start)
 {
-    return dl_find(&json_start, start, 0, NULL) && dl_find(&own_member, start, 0, NULL);
+    return (dl_find(&json_start, start, 0, NULL) && dl_find(&own_member, start, 0, NULL)) ||
+           dl_find(&late_start, start, 0, NULL);
 }
 
 static void complain(reader *self, dl_str message, const char *hint)
@@ -123,11 +126,11 @@ static void skip_damage(reader *self, size_t error_at)
     self->waiting = at_end && self->ending != DL_INPUT_ENDS;
     if (self->waiting)
         return;
-    if (at_end)
+    if (at_end && self->text.data[self->at] == '{')
         complain(self, DL_S("the last record is cut short or damaged"),
                  "if a collector is writing it, try again; otherwise remove that line");
     else
-        complain(self, DL_S("this record is not valid JSON"), "restore or remove it");
+        complain(self, DL_S("this is not valid JSON"), "restore or remove it");
     self->at = next_object(self);
     self->in_array = false;
 }

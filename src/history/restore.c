@@ -61,9 +61,10 @@ static bool take_flag(restorer *self, cJSON *object, const char *name)
 /* Gives whether the word was one of those that the type has. */
 static bool restore_word(dl_member_type type, dl_str word, void *value)
 {
+    size_t used = 0;
     switch (type) {
     case DL_AS_TIME:
-        return (*(dl_time *)value = dl_time_parse(word, NULL)).known;
+        return (*(dl_time *)value = dl_time_parse(word, &used)).known && used == word.size;
     case DL_AS_MODE:
         return (*(dl_mode *)value = dl_mode_named(word)) != DL_MODE_UNKNOWN;
     case DL_AS_SCOPE:
