@@ -58,7 +58,8 @@ static void list_missing(dl_arena *arena, const dl_draft *draft, dl_deadlock *de
     }
     if (!too_deep && (expected <= 2 || deadlock->printed_victim >= expected))
         note_missing(arena, deadlock, "transaction", expected);
-    if (!too_deep && draft->headed && !draft->closed)
+    /* Before 5.7, a search that went too deep has no victim line. */
+    if ((!too_deep || draft->logged) && draft->headed && !draft->closed)
         *DL_PUSH(arena, deadlock->missing) = DL_S("the victim line");
 }
 
