@@ -318,6 +318,16 @@ def test_a_wrong_schema_is_said_so_and_not_believed(stored, decode, old, new):
     assert pairs(record["key"]) == [(None, "7"), (None, "abcd")]
 
 
+@pytest.mark.parametrize(
+    "actual, declared", [("INT UNSIGNED", "INT"), ("BIGINT", "BIGINT UNSIGNED")]
+)
+def test_a_counter_of_the_other_signedness_is_noticed(mysql84, decode, actual, declared):
+    ddl = "CREATE TABLE t (id {} AUTO_INCREMENT PRIMARY KEY)"
+    status = lock_all(mysql84, [ddl.format(actual), "INSERT INTO t VALUES (7)"], SCAN)
+    (record,) = decode(status, ddl.format(declared))
+    assert record["schema_mismatch"] and pairs(record["key"]) == [(None, "7")]
+
+
 @pytest.mark.parametrize("ddl", [None, STORED])
 @pytest.mark.parametrize("lost", [[2], [3], [2, 3], [1, 2, 3], [0, 1, 2, 3]])
 def test_a_paste_with_fields_left_out_shows_no_other_column(stored, decode, ddl, lost):
@@ -346,7 +356,7 @@ def test_an_instant_alter_never_puts_a_value_under_another_column(server, decode
 @pytest.mark.parametrize("row_format", ["DYNAMIC", "COMPACT"])
 def test_an_off_page_value_is_cut(server, decode, row_format):
     setup = [
-        f"CREATE TABLE t (id INT PRIMARY KEY, body LONGTEXT, FULLTEXT (body)) ROW_FORMAT={row_format}",
+        f"CREATE TABLE t (id INT KEY, body LONGTEXT, FULLTEXT (body)) ROW_FORMAT={row_format}",
         "INSERT INTO t VALUES (1, REPEAT('x', 20000))",
     ]
     (record,) = decode(lock_all(server, setup, SCAN), shown_table(server), "--full-rows")

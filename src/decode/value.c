@@ -135,6 +135,17 @@ static bool decode_value(dl_arena *arena, const dl_type *type, size_t prefix, co
     return unknown_charset;
 }
 
+/* Any bytes are an integer, signed or not. But a counter starts at 1, so one that reads as almost
+ * the lowest number, or as just past 2^63, is of the other signedness. */
+static bool counter_fits(const dl_column *column, const dl_field *field)
+{
+    if (!column->auto_increment || column->type.kind != DL_TYPE_INTEGER)
+        return true;
+    if (!column->type.is_unsigned)
+        return field->bytes[0] >= 0x40;
+    return field->size < 8 || dl_big_endian(field->bytes, 2) != 0x8000;
+}
+
 bool dl_decode_part(dl_arena *arena, const dl_key_part *part, const dl_field *field,
                     dl_value *value)
 {
@@ -144,7 +155,8 @@ bool dl_decode_part(dl_arena *arena, const dl_key_part *part, const dl_field *fi
     if (column == NULL)
         *value = dl_guess_value(arena, field);
     else if (field->kind == DL_FIELD_VALUE)
-        fits = decode_value(arena, &column->type, (size_t)part->prefix, field, value);
+        fits = decode_value(arena, &column->type, (size_t)part->prefix, field, value) &&
+               counter_fits(column, field);
     else
         fits = field->kind == DL_FIELD_NULL && column->nullable;
     value->column = part->name;
