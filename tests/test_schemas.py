@@ -6,6 +6,7 @@ import pytest
 
 from support import TESTDATA
 from support.binary import Binary, default_path
+from support.servers import MYSQL_57, program
 
 SCHEMAS = TESTDATA / "schemas"
 DUMP = (SCHEMAS / "dump.sql").read_text()
@@ -18,8 +19,8 @@ PLAIN_MODEL = ["column id integer(4)", "column a text(2) null", "clustered PRIMA
 
 @pytest.fixture
 def describe(tmp_path):
-    program = Binary(tmp_path, default_path().parent / "tests" / "schema" / "describe-schema")
-    return lambda ddl, *tables: program("-", *tables, stdin=ddl).stdout.splitlines()
+    tool = Binary(tmp_path, default_path().parent / "tests" / "schema" / "describe-schema")
+    return lambda ddl, *tables: tool("-", *tables, stdin=ddl).stdout.splitlines()
 
 
 def client(server, *options, script):
@@ -65,6 +66,22 @@ def test_show_create_table_as_the_client_prints_it(mariadb, describe, options):
     names = [f"ddl.{table}" for table in tables]
     printed = client(mariadb, *options, script=script)
     assert sorted(describe(printed, *names)) == sorted(describe(MIGRATIONS, *names))
+
+
+@pytest.mark.parametrize("server", [MYSQL_57], indirect=True)
+@pytest.mark.parametrize("option", ["--opt", "--compact", "--databases", "--skip-quote-names"])
+def test_what_mysqldump_writes(server, describe, option):
+    names = [f"ddl.{table}" for table in migrate(server)]
+    server.sql(
+        "INSERT INTO people (mail, bio) VALUES ('it''s', ';\\nDROP TABLE people; \\\\')",
+        "CREATE VIEW mails AS SELECT mail FROM people",
+        "CREATE TRIGGER t BEFORE INSERT ON tags FOR EACH ROW BEGIN SET NEW.a = 1; END",
+        "CREATE PROCEDURE p() BEGIN\nDO 1;\nDROP TABLE people;\nEND",
+        database="ddl",
+    )
+    mysqldump = program(server.name).with_name("mysqldump")
+    dump = subprocess.check_output([mysqldump, *server.args, "--routines", option, "ddl"])
+    assert sorted(describe(dump, *names, "ddl.mails")) == sorted(describe(MIGRATIONS, *names))
 
 
 def test_a_dump_with_data_routines_views_and_two_databases(describe):

@@ -100,7 +100,8 @@ static bool matches(const dl_cursor *cursor, const char **words)
 
 bool dl_cursor_take(dl_cursor *cursor, const char *words)
 {
-    if (!matches(cursor, &words))
+    dl_str text = cursor->token.text;
+    if (text.size == 0 || dl_lower(text.data[0]) != words[0] || !matches(cursor, &words))
         return false;
     dl_cursor ahead = *cursor;
     for (dl_cursor_advance(&ahead); *words != '\0'; dl_cursor_advance(&ahead))

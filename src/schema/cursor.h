@@ -17,7 +17,7 @@ void dl_cursor_advance(dl_cursor *cursor);
 /* The text from the token on. */
 dl_str dl_cursor_remainder(const dl_cursor *cursor);
 
-/* `words` are keywords or symbols with a space between each two. */
+/* `words` are lower-case keywords or symbols, with a space between each two. */
 bool dl_cursor_sees(const dl_cursor *cursor, const char *words);
 /* Moves past them if they all come next. */
 bool dl_cursor_take(dl_cursor *cursor, const char *words);

@@ -5,6 +5,7 @@
 /* A prompt, or what stands before the DDL in the batch, vertical and boxed forms of SHOW CREATE. */
 DL_REGEX(client_lead, "\\G(?:(?:mysql|(?:MariaDB|MySQL) \\[[^\\n]{0,200}?\\])>"
                       "|[^';\\n]{0,300}?(?:\\t|\\| |Create Table: )(?=CREATE TABLE ))");
+DL_REGEX(database_label, "  Database: (.*)");
 
 static void use(dl_ddl *ddl)
 {
@@ -79,12 +80,10 @@ static bool is_escaped(dl_str text)
 /* The header is all that names the database in a dump of one. */
 static void read_comment(dl_ddl *ddl, dl_str comment)
 {
-    dl_str label = DL_S("  Database: ");
-    if (!dl_starts(comment, DL_S("-- Host: ")))
+    dl_match header;
+    if (!dl_starts(comment, DL_S("-- Host: ")) || !dl_find(&database_label, comment, 0, &header))
         return;
-    const char *found = memmem(comment.data, comment.size, label.data, label.size);
-    dl_str name =
-        found ? dl_trim(dl_after(comment, (size_t)(found - comment.data) + label.size)) : DL_NULL;
+    dl_str name = dl_trim(dl_group(&header, 1));
     if (name.size > 0)
         ddl->database = dl_copy(ddl->cursor.arena, name);
 }

@@ -6,6 +6,7 @@
 typedef enum {
     ROLE_OPERATOR, /* any keyword with no role of its own */
     ROLE_TABLES,   /* a table's name follows */
+    ROLE_VERB,     /* the same, unless it is the function of that name */
     ROLE_CLAUSE,   /* starts a clause that names no tables */
     ROLE_SELECT,
     ROLE_VALUES,
@@ -49,7 +50,7 @@ static const keyword keywords[26][7] = {
     ['g' - 'a'] = {{"group", ROLE_CLAUSE, CHAIN_OR}},
     ['h' - 'a'] = {{"having", ROLE_CLAUSE, CHAIN_OR}},
     ['i' - 'a'] = {{"in", ROLE_IN},
-                   {"insert", ROLE_TABLES},
+                   {"insert", ROLE_VERB},
                    {"into", ROLE_TABLES},
                    {"is", ROLE_IS},
                    {"ignore", ROLE_TABLES},
@@ -63,7 +64,7 @@ static const keyword keywords[26][7] = {
     ['o' - 'a'] = {{"or", ROLE_OPERATOR, CHAIN_OR, true},
                    {"on", ROLE_OPERATOR, CHAIN_UNION},
                    {"order", ROLE_CLAUSE, CHAIN_UNION}},
-    ['r' - 'a'] = {{"replace", ROLE_TABLES}, {"row", ROLE_ROW}},
+    ['r' - 'a'] = {{"replace", ROLE_VERB}, {"row", ROLE_ROW}},
     ['s' - 'a'] = {{"set", ROLE_CLAUSE, CHAIN_OR},
                    {"select", ROLE_SELECT},
                    {"straight_join", ROLE_TABLES}},
@@ -80,14 +81,21 @@ static const keyword keywords[26][7] = {
     ['w' - 'a'] = {{"where", ROLE_CLAUSE, CHAIN_OR}, {"when", ROLE_OPERATOR, CHAIN_WHEN, true}},
 };
 
-/* `word` is in lower case and followed by zeros, KEYWORD_BYTES in all at least. */
-static inline const keyword *keyword_of(const char *word)
+/* `word` is in lower case, and KEYWORD_BYTES can be read from its start. */
+static inline const keyword *keyword_of(dl_str word)
 {
     static const keyword charset = {"_", ROLE_TYPE};
-    if (*word < 'a' || *word > 'z')
-        return *word == '_' ? &charset : NULL;
-    for (const keyword *each = keywords[*word - 'a']; each->text[0] != '\0'; each++)
-        if (memcmp(each->text, word, KEYWORD_BYTES) == 0)
+    static const uint64_t ones[4] = {UINT64_MAX, UINT64_MAX};
+    uint8_t letter = (uint8_t)(word.data[0] - 'a');
+    if (letter >= DL_COUNT(keywords) || word.size >= KEYWORD_BYTES)
+        return word.data[0] == '_' ? &charset : NULL;
+    uint64_t padded[2], mask[2];
+    memcpy(padded, word.data, sizeof padded);
+    memcpy(mask, (const char *)ones + KEYWORD_BYTES - word.size, sizeof mask);
+    padded[0] &= mask[0];
+    padded[1] &= mask[1];
+    for (const keyword *each = keywords[letter]; each->text[0] != '\0'; each++)
+        if (memcmp(each->text, padded, sizeof padded) == 0)
             return each;
     return NULL;
 }

@@ -1,27 +1,22 @@
 #include "sql/lexer.h"
 
 /* What a byte can start. The classes from LETTER on also continue a word. */
-typedef enum { SYMBOL, SPACE, QUOTE, SIGIL, LEAD, LETTER, DIGIT } byte_class;
+typedef enum { MARK, SPACE, OPERATOR, SIGIL, QUOTE, LEAD, LETTER, DIGIT } byte_class;
 
+/* A MARK is a token by itself. A LEAD may start a no-break space or a typographic quote. */
+// clang-format off
 static const uint8_t classes[256] = {
-    ['\t' ... '\r'] = SPACE,
-    [' '] = SPACE,
-    ['\''] = QUOTE,
-    ['"'] = QUOTE,
-    ['`'] = QUOTE,
-    ['@'] = SIGIL,
-    ['?'] = SIGIL,
+    ['\t' ... '\r'] = SPACE, [' '] = SPACE,
+    ['#'] = OPERATOR, ['/'] = OPERATOR, ['.'] = OPERATOR, ['-'] = OPERATOR, ['<'] = OPERATOR,
+    ['>'] = OPERATOR, ['!'] = OPERATOR, [':'] = OPERATOR, ['|'] = OPERATOR, ['&'] = OPERATOR,
+    ['@'] = SIGIL, ['?'] = SIGIL,
+    ['\''] = QUOTE, ['"'] = QUOTE, ['`'] = QUOTE,
+    [0xC2] = LEAD, [0xE2] = LEAD,
+    ['A' ... 'Z'] = LETTER, ['a' ... 'z'] = LETTER, ['_'] = LETTER, ['$'] = LETTER,
+    [0x80 ... 0xC1] = LETTER, [0xC3 ... 0xE1] = LETTER, [0xE3 ... 0xFF] = LETTER,
     ['0' ... '9'] = DIGIT,
-    ['A' ... 'Z'] = LETTER,
-    ['a' ... 'z'] = LETTER,
-    ['_'] = LETTER,
-    ['$'] = LETTER,
-    [0x80 ... 0xC1] = LETTER,
-    [0xC2] = LEAD,
-    [0xC3 ... 0xE1] = LETTER,
-    [0xE2] = LEAD,
-    [0xE3 ... 0xFF] = LETTER,
 };
+// clang-format on
 
 static byte_class class_of(char c)
 {
@@ -30,7 +25,7 @@ static byte_class class_of(char c)
 
 static char peek(dl_str text, size_t at)
 {
-    return at < text.size ? text.data[at] : (char)0;
+    return (char)(at < text.size ? text.data[at] : '\0');
 }
 
 /* Editors and web pages put these two into pasted SQL. */
@@ -175,15 +170,8 @@ static dl_sql_token symbol(dl_str text)
     case '<':
         size += second == '=' ? 1 + (peek(text, 2) == '>') : second == '>' || second == '<';
         break;
-    case '>':
-    case '!':
-    case ':':
-    case '|':
-    case '&':
-        size += second == '=' || second == first;
-        break;
     default:
-        break;
+        size += second == '=' || second == first;
     }
     return token_to(DL_SQL_SYMBOL, text, size);
 }
@@ -197,7 +185,9 @@ static dl_sql_token token_at(dl_str text)
         return variable(text);
     case DIGIT:
         return number(text);
-    case SYMBOL:
+    case MARK:
+        return token_to(DL_SQL_SYMBOL, text, 1);
+    case OPERATOR:
         return symbol(text);
     default:
         return typographic_quote(text, 0) ? typographic(text) : word(text);
@@ -216,11 +206,30 @@ dl_str dl_sql_skip_space(dl_str text)
     return dl_after(text, at);
 }
 
-dl_sql_token dl_sql_next(dl_str *rest)
+__attribute__((noinline)) static dl_sql_token any_token(dl_str text)
 {
-    dl_str text = dl_sql_skip_space(*rest);
-    dl_sql_token token = text.size > 0 ? token_at(text) : token_to(DL_SQL_END, text, 0);
-    *rest = dl_after(text, token.text.size);
+    text = dl_sql_skip_space(text);
+    return text.size > 0 ? token_at(text) : token_to(DL_SQL_END, text, 0);
+}
+
+/* Most tokens are marks and plain words, which are found here without a call. */
+__attribute__((always_inline)) inline dl_sql_token dl_sql_next(dl_str *rest)
+{
+    if (rest->size == 0)
+        return token_to(DL_SQL_END, *rest, 0);
+    const char *start = rest->data, *end = start + rest->size;
+    start += *start == ' ' && start + 1 < end;
+    byte_class first = class_of(*start), after = MARK;
+    const char *next = start + 1;
+    if (first == LETTER)
+        while (next < end && (after = class_of(*next)) >= LETTER)
+            next++;
+    dl_sql_token token = {first == MARK ? DL_SQL_SYMBOL : DL_SQL_WORD,
+                          {start, (size_t)(next - start)}};
+    if (first != MARK && (first != LETTER || after == QUOTE || after == LEAD))
+        token = any_token((dl_str){start, (size_t)(end - start)});
+    next = token.text.data + token.text.size;
+    *rest = (dl_str){next, (size_t)(end - next)};
     return token;
 }
 

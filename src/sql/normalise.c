@@ -29,7 +29,8 @@ typedef struct {
     char *out;
     size_t size;
     last_kind last;
-    size_t name_start, qualifiers_left; /* of the dotted name that is being written */
+    size_t name_start; /* of the dotted name that is being written */
+    bool qualified;    /* a dot after it shows that its first part is a database */
     size_t first_value_end, last_token_start;
     bool cut, ansi_quotes, ended_at_list;
     level *level, *outermost;
@@ -46,6 +47,16 @@ static inline void space(writer *w)
 {
     w->out[w->size] = ' ';
     w->size += w->last > DOT;
+}
+
+/* A copy of fixed size is one instruction, and both buffers have room past their ends. */
+static inline void put_token(writer *w, dl_str text)
+{
+    space(w);
+    memcpy(w->out + w->size, text.data, KEYWORD_BYTES);
+    if (text.size > KEYWORD_BYTES)
+        memcpy(w->out + w->size, text.data, text.size);
+    w->size += text.size;
 }
 
 static inline dl_str written(const writer *w)
@@ -67,7 +78,7 @@ static void drop_repeat(writer *w, size_t at, size_t body)
     dl_str repeat = dl_after(written(w), body);
     size_t start = at - repeat.size;
     bool whole = start == 0 || w->out[start - 1] == ' ' || w->out[start - 1] == '(';
-    if (whole && repeat.size > 1 && dl_ends((dl_str){w->out, at}, repeat))
+    if (whole && repeat.size > 1 && memcmp(w->out + start, repeat.data, repeat.size) == 0)
         w->size = at;
 }
 
@@ -88,7 +99,7 @@ static void value(writer *w)
         space(w);
         put(w, DL_S("?"));
     }
-    if (w->first_value_end == 0 && w->level->list == NULL)
+    if (w->first_value_end == 0)
         w->first_value_end = w->size;
     w->last = OPERAND;
 }
@@ -96,7 +107,7 @@ static void value(writer *w)
 static void open_level(writer *w, const char *source)
 {
     bool list = w->last == IN || w->level->clause == IN_ROWS || w->level->list != NULL;
-    bool tables = w->last == BEFORE_TABLE && !dl_ends(written(w), DL_S("replace"));
+    bool tables = w->last == BEFORE_TABLE;
     if (w->last != NAME)
         space(w);
     if (w->level == w->outermost + MAX_DEPTH - 1)
@@ -114,13 +125,14 @@ static void fold_list(writer *w, const level *list)
     put(w, DL_S("(?)"));
     if (w->level->list != NULL)
         return;
+    bool first = w->first_value_end == 0 || w->first_value_end > list->start;
+    if (first)
+        w->first_value_end = w->size;
     bool long_list = (size_t)(w->rest.data - list->list) > w->statement.size / 2;
-    if (w->cut && (long_list || w->level->clause == IN_ROWS)) {
+    if (w->cut && (long_list || (first && w->level->clause == IN_ROWS))) {
         w->ended_at_list = true;
         w->rest = dl_after(w->rest, w->rest.size);
     }
-    if (w->first_value_end == 0)
-        w->first_value_end = w->size;
 }
 
 static void close_level(writer *w)
@@ -141,7 +153,7 @@ static void close_level(writer *w)
 
 static void dot(writer *w)
 {
-    if (w->last == NAME && w->qualifiers_left == 0) {
+    if (w->last == NAME && w->qualified) {
         /* `name_start` is followed by database.table or database.table.column. */
         const char *first = memchr(w->out + w->name_start, '.', w->size - w->name_start);
         size_t kept = first ? (size_t)(w->out + w->size - first) - 1 : 0;
@@ -152,8 +164,18 @@ static void dot(writer *w)
     } else {
         put(w, DL_S("."));
     }
-    w->qualifiers_left = 0;
+    if (w->last != NAME)
+        w->name_start = w->size;
+    w->qualified = w->last == NAME;
     w->last = DOT;
+}
+
+static bool is_sign(const writer *w, char c)
+{
+    if ((c != '-' && c != '+') || w->last >= NAME)
+        return false;
+    dl_sql_token next = upcoming(w);
+    return next.kind == DL_SQL_NUMBER || dl_equal(next.text, DL_S("?"));
 }
 
 static void symbol(writer *w, dl_str text)
@@ -167,35 +189,24 @@ static void symbol(writer *w, dl_str text)
         dot(w);
     } else if (c == ',') {
         end_links(w, CHAIN_OR);
-        put(w, text);
+        put(w, DL_S(","));
         w->last = w->level->clause == IN_TABLES ? BEFORE_TABLE : OPERATOR;
-    } else if (c != ';' &&
-               !((c == '-' || c == '+') && w->last < NAME && upcoming(w).kind == DL_SQL_NUMBER)) {
-        space(w);
-        put(w, dl_equal(text, DL_S("!=")) ? DL_S("<>") : text);
+    } else if (c != ';' && !is_sign(w, c)) {
+        put_token(w, text);
+        if (dl_equal(text, DL_S("!=")))
+            memcpy(w->out + w->size - text.size, "<>", text.size);
         w->last = OPERATOR;
     }
 }
 
-/* Writes a word past the end of the output, where it can be looked up before it is kept. */
-static inline const char *stage(writer *w, dl_str word)
-{
-    w->out[w->size] = ' ';
-    char *staged = w->out + w->size + (w->last > DOT);
-    for (size_t i = 0; i < word.size; i++)
-        staged[i] = (char)(word.data[i] + ((uint8_t)(word.data[i] - 'A') < 26 ? 'a' - 'A' : 0));
-    memset(staged + word.size, 0, KEYWORD_BYTES);
-    return staged;
-}
-
-static inline void keep_name(writer *w, const char *staged, size_t size)
+static inline void name(writer *w, dl_str text)
 {
     if (w->last != DOT) {
-        w->name_start = (size_t)(staged - w->out);
-        w->qualifiers_left =
-            w->last != BEFORE_TABLE && !(w->last == OPEN && w->level->clause == IN_TABLES);
+        w->name_start = w->size + (w->last > DOT);
+        w->qualified =
+            w->last == BEFORE_TABLE || (w->last == OPEN && w->level->clause == IN_TABLES);
     }
-    w->size = (size_t)(staged - w->out) + size;
+    put_token(w, text);
     w->last = NAME;
 }
 
@@ -204,8 +215,7 @@ static void quoted_name(writer *w, dl_sql_token token)
 {
     dl_str inner = dl_slice(token.text, 1, token.text.size - !token.open), rest = inner;
     bool plain = dl_sql_next(&rest).text.size == inner.size && inner.size > 0;
-    dl_str name = plain ? inner : token.text;
-    keep_name(w, stage(w, name), name.size);
+    name(w, plain ? inner : token.text);
 }
 
 /* A table in double quotes shows that ANSI_QUOTES is on. */
@@ -247,8 +257,12 @@ static last_kind follow(writer *w, keyword_role role)
 {
     clause_kind *clause = &w->level->clause;
     switch (role) {
+    case ROLE_VERB:
+        if (dl_sql_is(upcoming(w), "("))
+            return NAME;
+        /* fall through */
     case ROLE_TABLES:
-        if (*clause == IN_UPSERT || (w->last == OPERATOR && dl_ends(written(w), DL_S("replace"))))
+        if (*clause == IN_UPSERT)
             return OPERATOR;
         *clause = IN_TABLES;
         return BEFORE_TABLE;
@@ -283,24 +297,21 @@ static last_kind follow(writer *w, keyword_role role)
 
 static void word(writer *w, dl_str text)
 {
-    const char *staged = stage(w, text);
-    const keyword *known = w->last != DOT ? keyword_of(staged) : NULL;
+    const keyword *known = w->last != DOT ? keyword_of(text) : NULL;
     if (known != NULL && known->role >= ROLE_ROW && absorbed(w, known->role))
         return;
     if (known == NULL || known->role >= ROLE_TYPE) {
-        keep_name(w, staged, text.size);
+        name(w, text);
         return;
     }
     end_links(w, known->ends);
     size_t at = w->size;
-    space(w);
-    memcpy(w->out + w->size, known->text, KEYWORD_BYTES);
-    w->size += text.size;
+    put_token(w, text);
     if (known->links) /* WHEN belongs to each link; the others stand between two. */
         w->level->links[known->ends] =
             (chain_link){(uint32_t)at, (uint32_t)(known->ends == CHAIN_WHEN ? at : w->size) + 1};
     w->name_start = w->size - text.size;
-    w->qualifiers_left = 1;
+    w->qualified = false;
     w->last = follow(w, known->role);
 }
 
@@ -315,7 +326,7 @@ static void write_token(writer *w, dl_sql_token token)
     else if (token.kind == DL_SQL_STRING)
         string(w, token);
     else if (token.kind == DL_SQL_VARIABLE && token.text.data[0] == '@')
-        keep_name(w, stage(w, token.text), token.text.size);
+        name(w, token.text);
     else if (token.kind != DL_SQL_COMMENT)
         value(w);
 }
@@ -335,22 +346,37 @@ static void keep_head(writer *w)
     put(w, w->size > 0 ? DL_S(" ...") : DL_S("..."));
 }
 
+/* In whole blocks, which compilers vectorise, and with one to spare. */
+static dl_str lower_case(dl_arena *arena, dl_str text)
+{
+    char *lower = dl_alloc_uninitialised(arena, text.size + KEYWORD_BYTES);
+    memcpy(lower, text.data, text.size);
+    memset(lower + text.size, 0, KEYWORD_BYTES);
+    for (char *block = lower; block < lower + text.size; block += KEYWORD_BYTES)
+        for (size_t i = 0; i < KEYWORD_BYTES; i++)
+            block[i] = dl_lower(block[i]);
+    return (dl_str){lower, text.size};
+}
+
 dl_str dl_sql_normalise(dl_arena *arena, dl_str statement, bool cut)
 {
     if (statement.data == NULL)
         return statement;
+    statement = lower_case(arena, statement);
     level levels[MAX_DEPTH];
     levels[0] = (level){0};
     /* At worst, each byte gains a space and a parenthesis that closes it. */
     char *out = dl_alloc_uninitialised(arena, 3 * statement.size + 2 * (size_t)KEYWORD_BYTES);
     writer w = {statement, statement, out, .cut = cut, .level = levels, .outermost = levels};
-    bool in_comment = false;
+    dl_sql_token last = {DL_SQL_END};
     for (dl_sql_token token; (token = dl_sql_next(&w.rest)).kind != DL_SQL_END;) {
         w.last_token_start = w.size;
         write_token(&w, token);
-        w.cut |= token.open && token.kind != DL_SQL_COMMENT;
-        in_comment = token.kind == DL_SQL_COMMENT;
+        last.kind = token.kind;
+        last.open = token.open;
     }
+    bool in_comment = last.kind == DL_SQL_COMMENT;
+    w.cut |= last.open && !in_comment;
     while (w.level > levels && (w.level->list != NULL || w.ended_at_list))
         close_level(&w);
     end_links(&w, CHAIN_UNION);

@@ -8,7 +8,7 @@ static char unescaped(char c)
         ['n'] = '\n', ['r'] = '\r', ['t'] = '\t', ['b'] = '\b', ['Z'] = '\x1A'};
     if (c == '0')
         return '\0';
-    return (uint8_t)c < sizeof escapes && escapes[(uint8_t)c] ? escapes[(uint8_t)c] : c;
+    return (char)((uint8_t)c < sizeof escapes && escapes[(uint8_t)c] ? escapes[(uint8_t)c] : c);
 }
 
 static dl_str without_escapes(dl_arena *arena, dl_str text, char quote)

@@ -3,7 +3,7 @@ test('sql', executable('test-sql', 'test_sql.c', dependencies: [core, cmocka]))
 # tests/test_schemas.py runs this.
 executable('describe-schema', 'describe.c', dependencies: core)
 
-# To fuzz, see docs/schemas.md.
+# docs/schemas.md says how to fuzz from these.
 seeds = []
 foreach name : [
   'dump.sql',

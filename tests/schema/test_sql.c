@@ -51,6 +51,9 @@ static const char *const kinds[][7] = {
      "(1,2))"},
     {"update `order ``x``` set n = n - ?, 4_k = @v where 이름 = ?",
      "UPDATE `order ``x``` SET n=n-1, 4_k=@V WHERE `이름`='개발'"},
+    {"select insert(t.a, ?), ?, replace(t.b, ?) from t where c = ?",
+     "SELECT INSERT(t.a, 1, 2, \"x\"), \"y\", REPLACE(t.b, 'p', 'q') FROM t WHERE c = -?"},
+    {"a in (?).c.d", "a IN (1, 2, 3, long_name).c.d"},
     {"update t set a = ? where b = ? or c = ?", "UPDATE t SET a=1 WHERE b=2 OR c=3"},
 };
 
@@ -76,6 +79,8 @@ static void where_a_statement_is_cut_does_not_matter(void **state)
          "update t set s = ? where (id in (?))"},
         {"UPDATE t SET body = '", "some text ", "', n = n + 1 WHERE id IN (1, 2) AND k = 3",
          "update t set body = ? ..."},
+        {"INSERT INTO t VALUES ", "(1, (SELECT MAX(a) FROM u)), ", "(2, 3)",
+         "insert into t values (? ..."},
         {"UPDATE t SET a = CASE id ", "WHEN 1 THEN 'x' ", "END WHERE id IN (1, 2)",
          "update t set a = case id when ? ..."},
     };
