@@ -5,4 +5,6 @@
 
 /* Sets `victim` and `victim_reason`. It needs the edges, which say whether the cycle is whole. */
 void dl_find_victim(dl_deadlock *deadlock);
+/* The member whose request closed the cycle, which loses a tie; NULL where that is not known. */
+const dl_transaction *dl_closer(const dl_deadlock *deadlock);
 #endif

@@ -34,9 +34,8 @@ static const dl_transaction *numbered(const dl_deadlock *deadlock, int64_t numbe
     return NULL;
 }
 
-/* The member whose request closed the cycle, which loses a tie; NULL where that is not known.
- * MariaDB starts to print a cycle of two at that member. */
-static const dl_transaction *closer(const dl_deadlock *deadlock)
+/* MariaDB starts to print a cycle of two at that member. */
+const dl_transaction *dl_closer(const dl_deadlock *deadlock)
 {
     if (deadlock->layout == DL_LAYOUT_OLD)
         return numbered(deadlock, 2);
@@ -62,7 +61,7 @@ static const dl_transaction *by_weight(const dl_deadlock *deadlock, weighing sca
         return NULL;
     if (scale.ties == 1)
         return scale.lightest;
-    const dl_transaction *last = closer(deadlock);
+    const dl_transaction *last = dl_closer(deadlock);
     return is_lightest(last, scale) ? last : NULL;
 }
 
@@ -75,8 +74,8 @@ static const dl_transaction *corrected(const dl_deadlock *deadlock, weighing sca
         return printed;
     const dl_transaction *before =
         printed == deadlock->transactions.items ? DL_LAST(deadlock->transactions) : printed - 1;
-    bool meant =
-        is_lightest(before, scale) && (!is_lightest(printed, scale) || before == closer(deadlock));
+    bool meant = is_lightest(before, scale) &&
+                 (!is_lightest(printed, scale) || before == dl_closer(deadlock));
     return meant && has_every_member(deadlock) ? before : printed;
 }
 
