@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* A zeroed arena is empty and ready. */
 typedef struct {
@@ -44,8 +45,17 @@ void dl_arena_free(dl_arena *arena);
 #define DL_LAST(list) (&(list).items[(list).count - 1])
 #define DL_COUNT(array) (sizeof(array) / sizeof *(array))
 
-void *dl_list_grow(dl_arena *arena, void *items, size_t count, size_t *capacity, size_t item_size)
+void *dl_list_move(dl_arena *arena, void *items, size_t count, size_t *capacity, size_t item_size)
     __attribute__((returns_nonnull));
+
+static inline void *dl_list_grow(dl_arena *arena, void *items, size_t count, size_t *capacity,
+                                 size_t item_size)
+{
+    if (count >= *capacity || items == NULL)
+        items = dl_list_move(arena, items, count, capacity, item_size);
+    memset((char *)items + count * item_size, 0, item_size);
+    return items;
+}
 
 static inline size_t dl_min(size_t a, size_t b)
 {

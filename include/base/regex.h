@@ -4,20 +4,28 @@
 #define DL_REGEX_H
 #include "base/str.h"
 
-typedef struct dl_regex {
-    const char *pattern;
-    bool phrase;
+typedef struct dl_program {
     void *code, *match_data;
     const size_t *offsets;
     size_t work;
     bool jitted;
-    struct dl_regex *next_in_thread;
+    struct dl_program *next_in_thread;
+} dl_program;
+
+typedef struct {
+    const char *pattern;
+    bool phrase;
+    dl_program program, verbatim;
 } dl_regex;
 
 /* Start a pattern with \G to anchor it where the search starts. */
 #define DL_REGEX(name, source) static _Thread_local dl_regex name = {source}
-/* The same, but case is ignored, and a space stands for any white space or none. */
+
+/* A pattern for words that people retype: case is ignored, and a space or a ~ stands for any white
+ * space or none. Matched verbatim, which is several times quicker, case counts, a space is one
+ * space, and a ~ and whatever is marked DL_LOOSELY are nothing. */
 #define DL_PHRASE(name, source) static _Thread_local dl_regex name = {source, true}
+#define DL_LOOSELY(source) "\1" source "\2"
 
 /* The groups are valid until the same pattern is used again. */
 typedef struct {
@@ -29,6 +37,7 @@ typedef struct {
 
 /* Finds the first match at or after `from`. `match` may be NULL. */
 bool dl_find(dl_regex *regex, dl_str text, size_t from, dl_match *match);
+bool dl_find_verbatim(dl_regex *phrase, dl_str text, size_t from, dl_match *match);
 
 /* DL_NULL for a group that took no part. */
 static inline dl_str dl_group(const dl_match *match, size_t group)

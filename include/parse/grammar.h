@@ -66,6 +66,9 @@ typedef struct {
 
 /* Whether a token starts exactly at `at`. */
 bool dl_token_at(dl_str text, size_t at, dl_token *token);
+/* The same at the start of a line, for a token spelt and spaced as a server does it. It may miss
+ * the token's end, so check that the line ends with it. */
+bool dl_verbatim_token_at(dl_str text, size_t at, dl_token *token);
 /* The first token at or after `from`. At the end of the text that is DL_TOKEN_END. */
 void dl_next_token(dl_str text, size_t from, dl_token *token);
 

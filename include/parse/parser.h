@@ -13,6 +13,7 @@ typedef struct {
     dl_str text;
     dl_ending ending;
     dl_batch *batch;
+    bool verbatim; /* expect a server's own text, and call all else damage without a closer look */
     dl_token token;
     size_t last_end; /* of the draft's latest token */
 

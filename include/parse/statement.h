@@ -6,6 +6,11 @@
 /* Finds the token after the statement that starts at `start`. `id` is its transaction's. */
 void dl_token_after_statement(dl_str text, size_t start, dl_str id, dl_token *token);
 
+/* The likely one: the first line that is a token. It is right if it leads to the member's own lock.
+ */
+bool dl_line_after_statement(dl_str text, size_t start, dl_token *token);
+bool dl_is_own_lock(const dl_token *lock, dl_str id);
+
 /* Whether a statement of that size, under a thread line of that size, is at a server's limit. */
 bool dl_statement_at_limit(size_t thread_line, dl_str statement, bool mariadb);
 

@@ -83,13 +83,9 @@ void dl_arena_free(dl_arena *arena)
     *arena = (dl_arena){0};
 }
 
-void *dl_list_grow(dl_arena *arena, void *items, size_t count, size_t *capacity, size_t item_size)
+void *dl_list_move(dl_arena *arena, void *items, size_t count, size_t *capacity, size_t item_size)
 {
-    if (count >= *capacity) {
-        *capacity = dl_max(count * 2, 2);
-        void *moved = dl_alloc_uninitialised(arena, *capacity * item_size);
-        items = count > 0 ? memcpy(moved, items, count * item_size) : moved;
-    }
-    memset((char *)items + count * item_size, 0, item_size);
-    return items;
+    *capacity = dl_max(count * 2, 2);
+    void *moved = dl_alloc_uninitialised(arena, *capacity * item_size);
+    return count > 0 ? memcpy(moved, items, count * item_size) : moved;
 }

@@ -9,14 +9,15 @@
 static void expect_line_end(dl_parser *p, size_t start, size_t end)
 {
     if (end >= p->text.size || p->text.data[end] != '\n' ||
-        memchr(p->text.data + start, '\n', end - start) != NULL)
+        (!p->verbatim && memchr(p->text.data + start, '\n', end - start) != NULL))
         p->draft.damaged = true;
 }
 
 /* Reads the statement from `start` on, and moves on to the token after it. */
 static void read_statement(dl_parser *p, dl_transaction *member, size_t thread_line, size_t start)
 {
-    dl_token_after_statement(p->text, start, member->id, &p->token);
+    if (!p->verbatim || !dl_line_after_statement(p->text, start, &p->token))
+        dl_token_after_statement(p->text, start, member->id, &p->token);
     size_t end = p->token.match.start;
     bool line_ended = p->text.data[end - 1] == '\n';
     dl_str statement = dl_slice(p->text, start, end);
@@ -130,6 +131,10 @@ void dl_on_lock(dl_parser *p)
         member = dl_member_numbered(p, p->section != 0 ? p->section_owner : DL_UNKNOWN);
     else if (!p->elsewhere && dl_token_has(&p->token, DL_LOCK_WAITING))
         p->batch->signs |= DL_SIGN_FRAGMENT;
+    /* Only now is it sure that the statement ended where it seemed to. */
+    if (p->verbatim && member != NULL && member->waits == NULL && member->printed.count == 0)
+        p->draft.damaged |=
+            !dl_is_own_lock(&p->token, member->id) || (p->draft.headed && p->section == 0);
     p->lock = member != NULL ? place_lock(p, member) : NULL;
     if (p->lock != NULL) {
         dl_read_lock(p->arena, &p->token, p->lock);

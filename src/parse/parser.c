@@ -48,12 +48,13 @@ dl_transaction *dl_member_numbered(dl_parser *p, int64_t number)
 
 void dl_advance(dl_parser *p, size_t end)
 {
-    dl_next_token(p->text, end, &p->token);
-    size_t start = p->token.match.start;
-    if (!dl_is_drafting(p) || (start > end && p->text.data[start - 1] == '\n' && start == end + 1))
+    size_t next = dl_skip_space(p->text, end);
+    if (!p->verbatim || !dl_verbatim_token_at(p->text, next, &p->token))
+        dl_next_token(p->text, next, &p->token);
+    if (!dl_is_drafting(p))
         return;
-    bool skipped = dl_skip_space(p->text, end) < start;
-    p->draft.annotated = p->draft.annotated || skipped;
-    p->draft.damaged = p->draft.damaged || skipped ||
-                       (p->token.kind != DL_TOKEN_END && p->text.data[start - 1] != '\n');
+    bool skipped = next < p->token.match.start;
+    p->draft.annotated |= skipped;
+    p->draft.damaged |=
+        skipped || (p->token.kind != DL_TOKEN_END && p->text.data[next - 1] != '\n');
 }

@@ -58,33 +58,47 @@ static size_t conclude(dl_parser *p)
     return dl_min(dl_finish_headless(p->arena, &p->draft, p->ending, p->batch), p->text.size);
 }
 
+static bool opens_report(const dl_token *token)
+{
+    return token->kind == DL_TOKEN_HEADING && dl_heading_kind(token) >= DL_HEADING_OPENING;
+}
+
+static bool read_intact(dl_parser *p, size_t at, dl_progress *progress)
+{
+    if (!(p->verbatim ? dl_verbatim_token_at : dl_token_at)(p->text, at, &p->token) ||
+        !(opens_report(&p->token) || p->token.kind == DL_TOKEN_TRANSACTION))
+        return false;
+    while (!p->finished && !p->draft.damaged && p->token.kind != DL_TOKEN_END) {
+        /* The next opening ends a run of headless reports, and is no part of it. */
+        if (!p->draft.headed && dl_member_count(p) > 0 && opens_report(&p->token))
+            dl_finish_draft(p);
+        else
+            step(p);
+    }
+    *progress = (dl_progress){p->last_end};
+    if (!p->finished && !p->draft.damaged) {
+        progress->end = conclude(p);
+        progress->paused = progress->end < p->text.size;
+    }
+    return !p->damaged && !p->draft.damaged;
+}
+
 bool dl_parse_intact(dl_arena *arena, dl_str text, size_t at, dl_ending ending, dl_batch *batch,
                      dl_progress *progress)
 {
-    dl_parser p = {arena, text, ending, batch, .last_end = at, .draft = {dl_blank_deadlock()}};
     dl_batch before = *batch;
-    if (!dl_token_at(text, at, &p.token) ||
-        (p.token.kind == DL_TOKEN_HEADING ? dl_heading_kind(&p.token) < DL_HEADING_OPENING
-                                          : p.token.kind != DL_TOKEN_TRANSACTION))
-        return false;
-    while (!p.finished && !p.draft.damaged && p.token.kind != DL_TOKEN_END) {
-        /* The next opening ends a run of headless reports, and is no part of it. */
-        if (!p.draft.headed && dl_member_count(&p) > 0 && p.token.kind == DL_TOKEN_HEADING &&
-            dl_heading_kind(&p.token) >= DL_HEADING_OPENING)
-            dl_finish_draft(&p);
-        else
-            step(&p);
-    }
-    *progress = (dl_progress){p.last_end};
-    if (!p.finished && !p.draft.damaged) {
-        progress->end = conclude(&p);
-        progress->paused = progress->end < text.size;
-    }
-    bool whole = !p.damaged && !p.draft.damaged &&
-                 (progress->paused || batch->found.count > before.found.count);
-    if (!whole)
+    for (int verbatim = true; verbatim >= false; verbatim--) {
+        dl_parser p = {
+            arena, text, ending, batch, verbatim, .last_end = at, .draft = {dl_blank_deadlock()}};
+        bool intact = read_intact(&p, at, progress) &&
+                      (progress->paused || batch->found.count > before.found.count);
+        for (size_t i = before.found.count; verbatim && i < batch->found.count; i++)
+            intact = intact && batch->found.items[i].deadlock.missing.count == 0;
+        if (intact)
+            return true;
         *batch = before;
-    return whole;
+    }
+    return false;
 }
 
 size_t dl_parse_damaged(dl_arena *arena, dl_str text, dl_ending ending, dl_batch *batch)

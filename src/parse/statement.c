@@ -15,17 +15,30 @@ static bool ends_in_quote_or_comment(dl_str sql)
                          end[-1] != '\n');
 }
 
+bool dl_is_own_lock(const dl_token *lock, dl_str id)
+{
+    dl_str owner = dl_token_text(lock, DL_LOCK_OWNER);
+    return id.data == NULL || dl_equal(owner, id) ||
+           (dl_starts(id, DL_S("(")) && dl_equal(owner, DL_S("0")));
+}
+
+bool dl_line_after_statement(dl_str text, size_t start, dl_token *token)
+{
+    dl_str near = dl_slice(text, 0, dl_min(start + STATEMENT_REACH, text.size));
+    for (size_t at = start + 1; at < near.size; at = dl_line_end(near, at) + 1)
+        if (dl_verbatim_token_at(text, at, token))
+            return memchr(text.data + start, '[', at - start) == NULL; /* as in a log message */
+    return false;
+}
+
 /* A member's first lock is its own, which no text inside a literal can know. */
 static bool leads_to_own_lock(dl_str text, size_t at, dl_str id)
 {
     dl_token token;
     bool headed = false;
     while (dl_token_at(text, dl_skip_space(text, at), &token)) {
-        if (token.kind == DL_TOKEN_LOCK) {
-            dl_str owner = dl_token_text(&token, DL_LOCK_OWNER);
-            return id.data == NULL || dl_equal(owner, id) ||
-                   (dl_starts(id, DL_S("(")) && dl_equal(owner, DL_S("0")));
-        }
+        if (token.kind == DL_TOKEN_LOCK)
+            return dl_is_own_lock(&token, id);
         if (token.kind == DL_TOKEN_HEADING && !headed &&
             (dl_heading_kind(&token) == DL_HEADING_HOLDS ||
              dl_heading_kind(&token) == DL_HEADING_WAITS))
