@@ -28,9 +28,18 @@ const dl_statement *dl_statement_of(const dl_cycle *cycle, dl_party *party)
     return party->statement;
 }
 
+/* A definition that lacks the index, or does not fit the record, proves nothing about the table. */
 const dl_table *dl_locked_table(const dl_cycle *cycle, const dl_lock *lock)
 {
-    return cycle->schema ? dl_schema_table(cycle->schema, lock->schema, lock->table) : NULL;
+    const dl_record *record = dl_wanted_record(lock);
+    if (cycle->schema == NULL || (record != NULL && record->mismatch.data != NULL))
+        return NULL;
+    const dl_table *table = dl_schema_table(cycle->schema, lock->schema, lock->table);
+    if (table == NULL || lock->index.size == 0)
+        return table;
+    bool fits =
+        dl_is_keyless(lock) ? table->clustered == NULL : dl_table_index(table, lock->index) != NULL;
+    return fits ? table : NULL;
 }
 
 const dl_index *dl_locked_index(const dl_cycle *cycle, const dl_lock *lock)
@@ -45,7 +54,7 @@ const dl_record *dl_wanted_record(const dl_lock *request)
 
 bool dl_is_clustered(const dl_cycle *cycle, const dl_lock *lock)
 {
-    if (dl_equal(lock->index, DL_S("PRIMARY")) || dl_equal(lock->index, DL_S("GEN_CLUST_INDEX")))
+    if (dl_equal(lock->index, DL_S("PRIMARY")) || dl_is_keyless(lock))
         return true;
     const dl_table *table = dl_locked_table(cycle, lock);
     return table && table->clustered && dl_equal_fold(table->clustered->name, lock->index);
@@ -92,8 +101,9 @@ static void find_upgrade(dl_party *party)
         party->held = own;
         party->upgrades = true;
     } else if (party->held && party->held->mode == DL_MODE_S && party->waiter->request) {
-        party->upgrades = is_same_row(party->waiter->request, party->request) ||
-                          is_same_row(party->request, party->waiter->request);
+        const dl_lock *other = party->waiter->request;
+        party->upgrades = (other->records.count > 0 && dl_lock_covers(other, party->request)) ||
+                          is_same_row(other, party->request) || is_same_row(party->request, other);
     }
 }
 

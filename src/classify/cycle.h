@@ -62,6 +62,12 @@ const dl_table *dl_locked_table(const dl_cycle *cycle, const dl_lock *lock);
 const dl_index *dl_locked_index(const dl_cycle *cycle, const dl_lock *lock);
 const dl_record *dl_wanted_record(const dl_lock *request);
 
+/* Whether it lies in the hidden index of a table with no primary key. */
+static inline bool dl_is_keyless(const dl_lock *lock)
+{
+    return dl_equal(lock->index, DL_S("GEN_CLUST_INDEX"));
+}
+
 bool dl_is_clustered(const dl_cycle *cycle, const dl_lock *lock);
 bool dl_wants_to_insert(const dl_party *party);
 /* The request that says which record of `held` is contested. */

@@ -141,13 +141,15 @@ static dl_str where(const dl_cycle *cycle, dl_party *party, const dl_lock *reque
 {
     const dl_record *record = dl_wanted_record(request);
     const dl_index *index = dl_locked_index(cycle, request);
-    size_t count =
-        index != NULL ? dl_min(index->parts.count, record->key.count) : record->key.count;
+    size_t count = index != NULL ? index->parts.count : record->key.count;
+    if (count > record->key.count)
+        return DL_NULL;
     dl_buf out = {cycle->arena};
     for (size_t at = 0; at < count; at++) {
         const dl_value *value = &record->key.items[at];
         dl_str column = column_of(cycle, dl_statement_of(cycle, party), value);
-        if (column.data == NULL || (index != NULL && index->parts.items[at].column == NULL))
+        if (column.data == NULL ||
+            (index != NULL && (index->hashed || index->parts.items[at].column == NULL)))
             return DL_NULL;
         if (at > 0)
             dl_add(&out, DL_S(" AND "));
@@ -214,6 +216,8 @@ static void gather_relatives(const dl_cycle *cycle, const dl_finding *finding, d
     }
     facts->parent = from_parent ? written : facts->table;
     facts->child = from_parent ? facts->table : written;
+    if (from_parent)
+        facts->key = written.data != NULL ? lock_name(cycle->arena, written, NULL) : DL_NULL;
     facts->constraint = either(cycle->arena, cycle->deadlock->diagnosis.constraints);
     if ((facts->traits & DL_MOVED) == 0 && facts->child.data != NULL)
         facts->traits |= DL_INSERTED;
@@ -224,14 +228,14 @@ static void gather_row(const dl_cycle *cycle, dl_party *asker, const dl_lock *re
 {
     const dl_record *record = dl_wanted_record(request);
     bool row = record != NULL && record->key.count > 0 &&
-               request->scope != DL_SCOPE_INSERT_INTENTION &&
-               !dl_equal(request->index, DL_S("GEN_CLUST_INDEX"));
+               request->scope != DL_SCOPE_INSERT_INTENTION && !dl_is_keyless(request);
     dl_buf place = {cycle->arena};
     add_contested(&place, request);
     facts->place = dl_text(&place);
     facts->where = row ? where(cycle, asker, request) : DL_NULL;
     if (request->table.data != NULL)
-        facts->key = lock_name(cycle->arena, request->table, row ? record : NULL);
+        facts->key = lock_name(cycle->arena, request->table,
+                               row && !cycle->deadlock->redacted ? record : NULL);
 }
 
 static void gather_columns(const dl_cycle *cycle, const dl_finding *finding, dl_facts *facts)

@@ -2,7 +2,7 @@
  * goes by the shape of the lock, the counters and the schema. */
 #include "cycle.h"
 
-enum { FEW_ROWS = 3, MANY_ROWS = 8 };
+enum { FEW_ROWS = 3, MANY_ROWS = 8, HUGE_RATIO = 1000 };
 
 static const dl_origin ordinary = {DL_BY_STATEMENT, DL_LIKELY};
 static const dl_origin unwritten = {
@@ -30,7 +30,7 @@ static bool has_deleted_record(const dl_lock *lock)
 static bool may_be_unique(const dl_cycle *cycle, const dl_lock *lock)
 {
     const dl_index *index = dl_locked_index(cycle, lock);
-    return index != NULL ? index->unique : !dl_equal(lock->index, DL_S("GEN_CLUST_INDEX"));
+    return index != NULL ? index->unique : !dl_is_keyless(lock);
 }
 
 static dl_confidence with_schema(const dl_cycle *cycle, const dl_lock *lock)
@@ -38,17 +38,20 @@ static dl_confidence with_schema(const dl_cycle *cycle, const dl_lock *lock)
     return dl_locked_table(cycle, lock) != NULL ? DL_LIKELY : DL_POSSIBLE;
 }
 
-/* A lookup by a unique key locks no gap, and a check of that key does. MariaDB's both do. */
+/* A lookup by a unique key locks no gap, and a check of that key does; in MariaDB both do. An
+ * insert also spares its transaction the table lock that a shared read takes. */
 static bool looks_like_failed_insert(const dl_cycle *cycle, const dl_party *party)
 {
     const dl_lock *held = party->held;
     if (!may_be_unique(cycle, held) || held->records.count > 1)
         return false;
+    bool with_gap = held->scope == DL_SCOPE_NEXT_KEY, secondary = !dl_is_clustered(cycle, held);
+    bool by_key = party->request->scope == DL_SCOPE_RECORD;
+    if (with_gap && secondary && by_key)
+        return true;
     if (party->transaction->undo_entries == 0 && table_locks(party) != DL_UNKNOWN)
         return table_locks(party) == 1;
-    return held->scope == DL_SCOPE_NEXT_KEY && !dl_is_clustered(cycle, held)
-               ? party->request->scope == DL_SCOPE_RECORD || cycle->deadlock->mariadb
-               : held->scope == DL_SCOPE_NEXT_KEY && party->request->scope == DL_SCOPE_RECORD;
+    return with_gap && (by_key || (secondary && cycle->deadlock->mariadb));
 }
 
 /* Members that upgrade one row mostly run the same code, so one with no write speaks for all. */
@@ -65,8 +68,9 @@ static dl_origin shared_row_after_write(const dl_cycle *cycle, const dl_party *p
     unsigned reads = DL_OR_BY(SHARED_READ) | DL_OR_BY(SOURCE_READ);
     if (dl_keys_locking(cycle, held, NULL).count > 0 &&
         (held->scope == DL_SCOPE_RECORD || !dl_is_clustered(cycle, held)))
-        return (dl_origin){DL_BY_FOREIGN_KEY, DL_LIKELY,
-                           "{member} had changed {writes}, and {constraint} locks {table}.", reads};
+        return (dl_origin){
+            DL_BY_FOREIGN_KEY, DL_LIKELY,
+            "{member} had changed {writes}, and {constraint} links {child} to {parent}.", reads};
     if (held->scope != DL_SCOPE_RECORD)
         return (dl_origin){DL_BY_SOURCE_READ, DL_POSSIBLE,
                            "{member} had changed {writes}, and its shared lock covers a range.",
@@ -151,6 +155,16 @@ static bool seems_foreign(const dl_cycle *cycle, const dl_party *party)
            !has_deleted_record(party->held);
 }
 
+/* A child that was refused leaves no change behind, but it does leave a lock on its own table. */
+static bool missed_parent(const dl_cycle *cycle, dl_party *party)
+{
+    if (table_locks(party) <= 2 || !dl_is_clustered(cycle, party->held))
+        return false;
+    return dl_locked_table(cycle, party->held) != NULL
+               ? dl_keys_locking(cycle, party->held, NULL).count > 0
+               : insert_other_keys(cycle, party);
+}
+
 /* Some statement looked for a key that is not there, in shared mode. */
 static dl_origin shared_gap(const dl_cycle *cycle, dl_party *party)
 {
@@ -162,6 +176,11 @@ static dl_origin shared_gap(const dl_cycle *cycle, dl_party *party)
         return (dl_origin){DL_BY_FOREIGN_KEY, confidence,
                            "{member} had changed {writes}, and shares a gap in the index that a "
                            "foreign-key check searches.",
+                           DL_OR_BY(SHARED_READ)};
+    if (!wrote && !range && missed_parent(cycle, party))
+        return (dl_origin){DL_BY_FOREIGN_KEY, DL_POSSIBLE,
+                           "{member} has used another table without changing it, as an insert does "
+                           "that fails with error 1452.",
                            DL_OR_BY(SHARED_READ)};
     if (may_be_unique(cycle, held) && !range &&
         (deleted || (wrote && !dl_is_clustered(cycle, held)) || !insert_other_keys(cycle, party)))
@@ -231,7 +250,9 @@ static bool has_scanned(const dl_cycle *cycle, const dl_party *party)
     if (party->held->inferred)
         return party->doing != DL_FETCHING && member->row_locks > MANY_ROWS &&
                member->row_locks > 2 * member->lock_structs;
-    return party->held->scope == DL_SCOPE_NEXT_KEY && covers_whole_page(party->held);
+    return party->held->scope == DL_SCOPE_NEXT_KEY &&
+           (covers_whole_page(party->held) ||
+            member->row_locks > HUGE_RATIO * (1 + member->undo_entries));
 }
 
 /* A statement that waits in the middle of its rows holds those before. */
@@ -240,7 +261,7 @@ static bool taken_by_waiting_statement(const dl_cycle *cycle, dl_party *party, d
     const dl_lock *held = party->held, *request = party->request;
     if (held->mode == DL_MODE_S && party->transaction->tables_in_use > 1 &&
         dl_statement_reads(dl_statement_of(cycle, party), held->table) &&
-        party->statement->verb >= DL_INSERT) {
+        party->statement->verb >= DL_INSERT && (!party->upgrades || party->statement->selects)) {
         *origin = (dl_origin){DL_BY_SOURCE_READ, DL_LIKELY,
                               "The statement of {member} reads {table} while it writes."};
         return true;
@@ -248,7 +269,7 @@ static bool taken_by_waiting_statement(const dl_cycle *cycle, dl_party *party, d
     if (party->doing != DL_FETCHING || party->upgrades || request == NULL ||
         request->scope != DL_SCOPE_NEXT_KEY || held->scope == DL_SCOPE_GAP ||
         (held->scope == DL_SCOPE_RECORD && !held->inferred) || !dl_same_table(held, request) ||
-        !dl_equal(held->index, request->index) || dl_contested(party) == NULL)
+        !dl_equal(held->index, request->index) || dl_wanted_record(dl_contested(party)) == NULL)
         return false;
     bool scans =
         party->of_request.by <= DL_BY_SHARED_READ &&
@@ -264,7 +285,9 @@ dl_origin dl_origin_of_held(const dl_cycle *cycle, dl_party *party)
     dl_origin origin = ordinary;
     if (party->held->scope == DL_SCOPE_TABLE || taken_by_waiting_statement(cycle, party, &origin))
         return origin;
-    bool gap = dl_wants_to_insert(party->waiter) && !party->upgrades;
+    bool own_gap = dl_wants_to_insert(party) && party->held == dl_own_lock(party->transaction);
+    bool gap = !party->upgrades &&
+               (dl_wants_to_insert(party->waiter) || (own_gap && party->held->mode == DL_MODE_S));
     if (party->held->mode == DL_MODE_S)
         origin = gap ? shared_gap(cycle, party) : shared_row(cycle, party);
     else if (gap && !party->held->inferred)

@@ -41,20 +41,22 @@ static bool writes_key_to(const dl_cycle *cycle, dl_party *party, dl_str column)
             dl_match_operand(cycle->arena, operand, record->key.items) != DL_DIFFERENT);
 }
 
-/* With no schema, the key is taken to be called id, or to be the first column of an insert. */
+/* With no schema, only names can tell a row's own key from its parent's: the row's own is in the
+ * filter of an update, or is called id. */
 static bool seems_to_write_key(const dl_cycle *cycle, dl_party *party)
 {
     const dl_statement *statement = party->statement;
     const dl_record *record = dl_wanted_record(party->request);
-    if (statement->assignments.count == 0 || record == NULL || record->key.count != 1 ||
-        record->key.items[0].quoted || dl_record_delete_marked(record) ||
+    if (record == NULL || record->key.count != 1 || dl_record_delete_marked(record) ||
         writes_key_to(cycle, party, DL_S("id")))
         return true;
+    DL_EACH (test, statement->filter)
+        if (test->kind >= DL_EQUALS && writes_key_to(cycle, party, test->column))
+            return true;
     DL_EACH (set, statement->assignments)
-        if (dl_match_operand(cycle->arena, set->operand, record->key.items) == DL_SAME)
-            return set == statement->assignments.items && statement->verb == DL_INSERT &&
-                   !dl_contains(set->column, DL_S("parent"));
-    return true;
+        if (dl_contains(set->column, DL_S("parent")) && writes_key_to(cycle, party, set->column))
+            return false;
+    return statement->verb == DL_INSERT && dl_assigned(statement, NULL, DL_S("id")).data == NULL;
 }
 
 /* A write that shares a row of its own table checks a unique key, or a key to the same table. */
@@ -117,6 +119,32 @@ static dl_origin shared_request(const dl_cycle *cycle, dl_party *party)
     return unnamed_table_read(cycle, party);
 }
 
+typedef struct {
+    dl_arena *arena;
+    const dl_value *key;
+} wanted_row;
+
+static bool names_another_row(const dl_term *test, const void *context)
+{
+    const wanted_row *row = context;
+    dl_str column = row->key->column.data != NULL ? row->key->column : DL_S("id");
+    return test->kind == DL_EQUALS && dl_equal_fold(test->column, column) &&
+           dl_match_operand(row->arena, test->operand, row->key) == DL_DIFFERENT;
+}
+
+/* A delete that has its row needs no second row of that table, except to cascade. */
+static bool cascades_in_own_table(const dl_cycle *cycle, dl_party *party)
+{
+    const dl_record *record = dl_wanted_record(party->request);
+    if (party->statement->verb != DL_DELETE || !dl_is_clustered(cycle, party->request))
+        return false;
+    return party->doing == DL_CHANGING ||
+           (party->request->scope == DL_SCOPE_RECORD && party->statement->sources.count == 0 &&
+            record != NULL && record->key.count > 0 &&
+            dl_every_branch(party->statement, names_another_row,
+                            &(wanted_row){cycle->arena, record->key.items}));
+}
+
 /* A write to a view also locks a table that it does not name, but does not cascade. */
 static bool cascades(const dl_cycle *cycle, dl_party *party)
 {
@@ -127,8 +155,7 @@ static bool cascades(const dl_cycle *cycle, dl_party *party)
     if (statement->verb < DL_INSERT || statement->target.data == NULL)
         return false;
     if (dl_statement_names(statement, request->table))
-        return party->doing == DL_CHANGING && statement->verb == DL_DELETE &&
-               dl_is_clustered(cycle, request);
+        return cascades_in_own_table(cycle, party);
     if (party->doing == DL_CHANGING)
         return true;
     return dl_locked_table(cycle, request) != NULL ? dl_keys_locking(cycle, request, NULL).count > 0
@@ -166,7 +193,7 @@ static bool scans(const dl_cycle *cycle, dl_party *party)
     const dl_lock *request = party->request;
     if (party->doing >= DL_INSERTING || party->upgrades ||
         (party->doing == DL_SEEKING && request->scope == DL_SCOPE_RECORD && cycle->schema == NULL &&
-         !dl_equal(request->index, DL_S("GEN_CLUST_INDEX"))))
+         !dl_is_keyless(request)))
         return false;
     return dl_scans_into(cycle, dl_statement_of(cycle, party), request, request->scope);
 }
@@ -181,7 +208,7 @@ dl_origin dl_origin_of_request(const dl_cycle *cycle, dl_party *party)
         return origin;
     if (dl_locked_table(cycle, party->request) != NULL)
         return (dl_origin){DL_BY_SCAN, DL_LIKELY,
-                           "No index of {table} that is in use serves the filter of {member}."};
+                           "{member} walks {table} in an order that its filter does not narrow."};
     return (dl_origin){DL_BY_SCAN, DL_POSSIBLE,
                        "{member} walks the rows of {table}, but its filter is not on their key.",
                        DL_OR_BY(STATEMENT)};

@@ -15,7 +15,7 @@ typedef struct {
 static bool serves(dl_arena *arena, const dl_index *index, const dl_term *test)
 {
     const dl_column *first = index->parts.count > 0 ? index->parts.items[0].column : NULL;
-    if (first == NULL || !dl_equal_fold(first->name, test->column))
+    if (first == NULL || index->fulltext || !dl_equal_fold(first->name, test->column))
         return false;
     if (first->type.kind != DL_TYPE_TEXT)
         return true;
@@ -126,7 +126,8 @@ static void decode_row(const dl_cycle *cycle, const dl_lock *request, scene *s)
         return;
     s->row.decoded = false;
     s->row.key = s->row.row = (dl_values){0};
-    dl_decode_record(cycle->arena, cycle->schema, request, &s->row, true);
+    dl_decode_record(cycle->arena, cycle->schema, request, &s->row,
+                     cycle->deadlock->mariadb ? DL_ROW_MAYBE_REORDERED : DL_ROW);
 }
 
 /* A row is locked with its gap only in the index that is walked. A bare row lock may come through
@@ -138,7 +139,7 @@ bool dl_scans_into(const dl_cycle *cycle, const dl_statement *statement, const d
         return false;
     const dl_record *record = dl_wanted_record(request);
     bool walked = scope == DL_SCOPE_NEXT_KEY, clustered = dl_is_clustered(cycle, request);
-    bool keyless = dl_equal(request->index, DL_S("GEN_CLUST_INDEX"));
+    bool keyless = dl_is_keyless(request);
     scene s = {cycle->arena, dl_locked_table(cycle, request),
                walked || !clustered ? dl_locked_index(cycle, request) : NULL,
                record ? *record : (dl_record){0}};

@@ -121,12 +121,24 @@ static const dl_lock *infer_hold(dl_arena *arena, const dl_transaction *waiter,
     return DL_LAST(blocker->holds);
 }
 
+/* HOLDS is the lock that blocks the member before, even where a paste has dropped that record. */
+static const dl_lock *abridged_hold(const dl_transaction *blocker, const dl_lock *request)
+{
+    DL_EACH (lock, blocker->holds)
+        if (dl_locks_conflict(request, lock) && dl_same_table(lock, request) &&
+            dl_equal(lock->index, request->index))
+            return lock;
+    return NULL;
+}
+
 /* Finds what stands in the waiter's way. False if it cannot be anything of the blocker's. */
 static bool trace(dl_arena *arena, dl_deadlock *deadlock, dl_edge *edge)
 {
     const dl_transaction *waiter = &deadlock->transactions.items[edge->waiter];
     dl_transaction *blocker = &deadlock->transactions.items[edge->blocker];
     edge->blocking = blocking_hold(blocker, waiter->waits);
+    if (edge->blocking == NULL && edge->blocker > 0 && deadlock->layout != DL_LAYOUT_MARIADB)
+        edge->blocking = abridged_hold(blocker, waiter->waits);
     if (edge->blocking != NULL)
         return true;
     bool shown = shows_holds(deadlock, waiter, blocker);
