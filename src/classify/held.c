@@ -2,6 +2,8 @@
  * goes by the shape of the lock, the counters and the schema. */
 #include "cycle.h"
 
+#include "graph/graph.h"
+
 enum { FEW_ROWS = 3, MANY_ROWS = 8, HUGE_RATIO = 1000 };
 
 static const dl_origin ordinary = {DL_BY_STATEMENT, DL_LIKELY};
