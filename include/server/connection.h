@@ -17,8 +17,17 @@ typedef struct {
     bool performance_schema;
 } dl_server_info;
 
-/* NULL on failure. `settings` can be used again, to reconnect. */
-dl_connection *dl_connect(const dl_settings *settings, dl_error *err);
+typedef enum {
+    DL_FAILURE_NONE,
+    DL_FAILURE_DENIED,  /* a privilege is missing */
+    DL_FAILURE_MISSING, /* no such table or database */
+    DL_FAILURE_LOST,    /* the connection is gone, and every later query fails at once */
+    DL_FAILURE_OTHER,
+} dl_failure;
+
+/* NULL on failure. `why`, which may be NULL, is then DL_FAILURE_DENIED for a refusal that will not
+ * pass, or else DL_FAILURE_LOST. `settings` can be used again, to reconnect. */
+dl_connection *dl_connect(const dl_settings *settings, dl_failure *why, dl_error *err);
 /* `connection` may be NULL. */
 void dl_disconnect(dl_connection *connection);
 /* It lives as long as the connection. */
@@ -30,14 +39,6 @@ typedef DL_LIST(const dl_str *) dl_rows;
 /* Every row has at least `columns` values. */
 bool dl_query(dl_connection *connection, dl_arena *arena, dl_str sql, size_t columns, dl_rows *rows,
               dl_error *err);
-
-typedef enum {
-    DL_FAILURE_NONE,
-    DL_FAILURE_DENIED,  /* a privilege is missing */
-    DL_FAILURE_MISSING, /* no such table or database */
-    DL_FAILURE_LOST,    /* the connection is gone, and every later query fails at once */
-    DL_FAILURE_OTHER,
-} dl_failure;
 
 /* Why the last query failed. */
 dl_failure dl_last_failure(const dl_connection *connection);

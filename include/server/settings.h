@@ -27,9 +27,11 @@ typedef struct {
     const char *server_public_key, *plugin_dir;
     unsigned port, timeout;
     dl_protocol protocol;
-    dl_tls_mode tls;
-    bool ask_password; /* "password" was given with no value */
+    dl_tls_mode tls;          /* from ssl-mode */
+    dl_tls_mode switched_tls; /* from ssl, ssl-verify-server-cert and the like */
+    bool ask_password;        /* "password" was given with no value */
     bool cleartext_plugin;
+    bool hide_account; /* no suggested GRANT names it */
 } dl_settings;
 
 /* Applies one option of the mysql client; a later one overrides an earlier. `value` is DL_NULL

@@ -8,7 +8,7 @@
 bool dl_server_status(dl_connection *connection, dl_arena *arena, dl_str *status, dl_error *err);
 
 /* The status's latest deadlock, parsed but not analysed; NULL if there has been none since the
- * server started. Its `source` has a line but no name. Fails if there is one that cannot be read.
+ * server started. The caller names its `source`. Fails if there is one that cannot be read.
  * Nothing outside the deadlock section is taken for a report. */
 bool dl_latest_deadlock(dl_arena *arena, dl_str status, dl_deadlock **deadlock, dl_error *err);
 
@@ -17,7 +17,8 @@ bool dl_latest_deadlock(dl_arena *arena, dl_str status, dl_deadlock **deadlock, 
 bool dl_server_deadlock_count(dl_connection *connection, dl_arena *arena, int64_t *count,
                               dl_error *err);
 
-/* When the server started, in Unix seconds: the same number until it restarts. */
+/* When the server started, in Unix seconds: the same number until it restarts.
+ * DL_UNKNOWN if it does not say. */
 bool dl_server_started(dl_connection *connection, dl_arena *arena, int64_t *started, dl_error *err);
 
 /* Gives a time that the server printed without a zone the offset that its clock had then. A time
