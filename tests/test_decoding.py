@@ -229,8 +229,11 @@ def assert_rows(connection, table, records, parts):
     for record in records:
         assert not record.get("schema_mismatch"), (record, table.ddl())
         values = [v for v in record["key"] + record.get("row", []) if v["column"] != "DB_ROW_ID"]
-        assert [value["column"] for value in values] == [name for name, _ in parts]
-        for value, wanted in zip(values, expected[int(dict(pairs(values))["n"])]):
+        row = expected[int(dict(pairs(values))["n"])]
+        for value, (name, _), wanted in zip(values, parts, row, strict=True):
+            if value["column"] is None and row[-1] is None and value not in record["key"]:
+                continue  # it could be a row from before an instant ADD COLUMN
+            assert value["column"] == name
             if value.get("cut"):
                 wanted = wanted[: len(value["value"])]
             assert value["value"] == wanted, table.columns[value["column"]].type[:60]
@@ -338,19 +341,38 @@ def test_a_paste_with_fields_left_out_shows_no_other_column(stored, decode, ddl,
 
 
 @pytest.mark.parametrize("server", [MYSQL_80, MYSQL_84, MYSQL_96, MARIADB], indirect=True)
-@pytest.mark.parametrize("change", ["ADD x INT DEFAULT 9 AFTER id", "DROP a", "DROP a, ADD x INT"])
-def test_an_instant_alter_never_puts_a_value_under_another_column(server, decode, change):
+@pytest.mark.parametrize(
+    "change, row",
+    [
+        ("ADD x INT AFTER id", "2, 9, 10, 20"),
+        ("DROP a", "2, 20"),
+        ("DROP a, ADD x INT", "2, 20, 9"),
+    ],
+)
+def test_an_instant_alter_never_puts_a_value_under_another_column(server, decode, change, row):
     setup = [
         "CREATE TABLE t (id INT PRIMARY KEY, a INT DEFAULT 10, b INT DEFAULT 20)",
         "INSERT INTO t (id) VALUES (1)",
         f"ALTER TABLE t {change}, ALGORITHM=INSTANT",
-        "INSERT INTO t (id) VALUES (2)",
+        f"INSERT INTO t VALUES ({row})",
     ]
     records = decode(lock_all(server, setup, SCAN), shown_table(server), "--full-rows")
     assert [pairs(record["key"]) for record in records] == [[("id", "1")], [("id", "2")]]
     for record in records:
         assert "20" in [value["value"] for value in record["row"]]
         assert all(value["guessed"] for value in record["row"])
+
+
+@pytest.mark.parametrize(
+    "last, names", [("DATE", ["a", "b", "c", "d"]), ("INT", ["a", "b", None, None])]
+)
+def test_a_last_null_unnames_only_values_that_could_have_shifted(mysql84, decode, last, names):
+    setup = [
+        f"CREATE TABLE t (id INT KEY, a INT NOT NULL, b BIGINT, c INT, d {last})",
+        "INSERT INTO t VALUES (1, 2, 3, 4, NULL)",
+    ]
+    (record,) = decode(lock_all(mysql84, setup, SCAN), shown_table(mysql84), "--full-rows")
+    assert pairs(record["row"]) == list(zip(names, ["2", "3", "4", None]))
 
 
 @pytest.mark.parametrize("row_format", ["DYNAMIC", "COMPACT"])

@@ -19,15 +19,18 @@ static dl_value unprinted(bool guessed)
     return (dl_value){.text = DL_S(""), .guessed = guessed, .cut = true};
 }
 
+static dl_value guess_column(dl_arena *arena, const dl_field *field)
+{
+    /* MySQL prints junk, and a size near 4 GB, for a column that was dropped instantly. */
+    bool absent = field->kind == DL_FIELD_DEFAULT || is_off_page(field) || field->total > INT32_MAX;
+    return absent ? unprinted(true) : dl_guess_value(arena, field);
+}
+
 void dl_guess_row(dl_arena *arena, dl_record *record, dl_fields fields)
 {
     record->row.count = 0;
-    for (dl_field field; fields.rest.size > 0 && dl_next_field(&fields, &field);) {
-        /* MySQL prints junk, and a size near 4 GB, for a column that was dropped instantly. */
-        bool absent =
-            field.kind == DL_FIELD_DEFAULT || is_off_page(&field) || field.total > INT32_MAX;
-        *DL_PUSH(arena, record->row) = absent ? unprinted(true) : dl_guess_value(arena, &field);
-    }
+    for (dl_field field; fields.rest.size > 0 && dl_next_field(&fields, &field);)
+        *DL_PUSH(arena, record->row) = guess_column(arena, &field);
 }
 
 static bool decode_column(dl_arena *arena, const dl_key_part *part, const dl_field *field,
@@ -61,30 +64,50 @@ static bool may_be_in_order(const dl_table *table, const dl_record *record, int6
            (extra == 0 || (extra == 1 && has_fulltext(table)));
 }
 
-static bool fits_another(const dl_table *table, const dl_key_part *own, const dl_field *field)
+/* Whether a column from `from` up to `to` could hold the field. */
+static bool fits_any(const dl_table *table, size_t from, size_t to, const dl_field *field)
 {
     dl_arena scratch = {0};
     dl_value ignored;
-    bool fits = false;
-    DL_EACH (part, table->row)
-        fits = fits || (part != own && decode_column(&scratch, part, field, &ignored));
+    while (from < to && !decode_column(&scratch, &table->row.items[from], field, &ignored))
+        from++;
     dl_arena_free(&scratch);
-    return fits;
+    return from < to;
 }
 
-static bool read_row(dl_arena *arena, const dl_table *table, dl_record *record, dl_fields fields,
+/* MySQL 8.0 and 8.4 print a plain NULL, last, for a nullable column that was added anywhere since
+ * the row was written. Each value after its place then belongs to a later column. */
+static void unname_shifted(dl_arena *arena, const dl_table *table, dl_values row,
+                           const dl_field *fields)
+{
+    size_t values = row.count, first = 0;
+    while (values > 0 && fields[values - 1].kind == DL_FIELD_NULL)
+        values--;
+    while (first < values && !table->row.items[first].column->nullable)
+        first++;
+    if (first == values || !fits_any(table, values, row.count, &fields[values - 1]))
+        return;
+    size_t nulls = row.count - values;
+    for (size_t at = first; at < row.count; at++)
+        if (at >= values || fits_any(table, at + 1, at + 1 + nulls, &fields[at]))
+            row.items[at] = guess_column(arena, &fields[at]);
+}
+
+static bool read_row(dl_arena *arena, const dl_table *table, dl_record *record, dl_fields rest,
                      bool maybe_reordered)
 {
-    dl_field field;
-    DL_EACH (part, table->row) {
-        if (!dl_next_field(&fields, &field))
-            return false;
+    size_t count = table->row.count;
+    dl_field *fields = dl_alloc_uninitialised(arena, count * sizeof *fields), hidden;
+    for (size_t at = 0; at < count; at++) {
         dl_value *value = DL_PUSH(arena, record->row);
-        if (!decode_column(arena, part, &field, value))
+        if (!dl_next_field(&rest, &fields[at]) ||
+            !decode_column(arena, &table->row.items[at], &fields[at], value))
             return false;
-        value->guessed |= maybe_reordered && fits_another(table, part, &field);
+        value->guessed |= maybe_reordered && (fits_any(table, 0, at, &fields[at]) ||
+                                              fits_any(table, at + 1, count, &fields[at]));
     }
-    return !dl_next_field(&fields, &field) || dl_field_has_size(&field, FULLTEXT_ID_BYTES);
+    unname_shifted(arena, table, record->row, fields);
+    return !dl_next_field(&rest, &hidden) || dl_field_has_size(&hidden, FULLTEXT_ID_BYTES);
 }
 
 void dl_decode_row(dl_arena *arena, const dl_table *table, dl_record *record, dl_fields fields,
