@@ -135,6 +135,64 @@ def test_ddl_as_people_write_and_paste_it(describe, ddl):
     assert describe(ddl, "db.t") == PLAIN_MODEL
 
 
+# Each tool's way to write the same table.
+TOOLS = {
+    "hibernate": """
+    create table c (
+        id bigint not null auto_increment,
+        p bigint,
+        primary key (id)
+    ) engine=InnoDB
+
+    alter table c
+       add constraint fk
+       foreign key (p)
+       references t (id)
+
+    create table t (id bigint not null, primary key (id)) engine=InnoDB
+    """,
+    "phpmyadmin": """
+START TRANSACTION;
+CREATE TABLE `c` (`id` bigint(20) NOT NULL, `p` bigint(20) DEFAULT NULL) ENGINE=InnoDB;
+ALTER TABLE `c`
+  ADD PRIMARY KEY (`id`),
+  ADD KEY `fk` (`p`) USING BTREE;
+ALTER TABLE `c`
+  MODIFY `id` bigint(20) NOT NULL AUTO_INCREMENT, AUTO_INCREMENT=5;
+ALTER TABLE `c`
+  ADD CONSTRAINT `fk` FOREIGN KEY (`p`) REFERENCES `t` (`id`);
+COMMIT;
+    """,
+    "workbench": """
+CREATE SCHEMA IF NOT EXISTS `db` DEFAULT CHARACTER SET utf8 ;
+USE `db` ;
+CREATE TABLE IF NOT EXISTS `db`.`c` (
+  `id` BIGINT NOT NULL AUTO_INCREMENT,
+  `p` BIGINT NULL,
+  PRIMARY KEY (`id`),
+  INDEX `fk` (`p` ASC) VISIBLE,
+  CONSTRAINT `fk`
+    FOREIGN KEY (`p`)
+    REFERENCES `db`.`t` (`id`)
+    ON DELETE NO ACTION
+    ON UPDATE NO ACTION)
+ENGINE = InnoDB
+DEFAULT CHARACTER SET = utf8;
+    """,
+}
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_ddl_as_tools_write_it(describe, tool):
+    assert describe(TOOLS[tool], "db.c") == [
+        "column id integer(8) auto",
+        "column p integer(8) null",
+        "clustered PRIMARY: id",
+        "index fk: p id",
+        "from fk: c p -> t id",
+    ]
+
+
 def test_an_inline_reference_is_a_foreign_key(describe):
     ddl = PLAIN + "CREATE TABLE c (p INT REFERENCES T ON DELETE SET NULL NOT NULL);"
     key = "from c_ibfk_1: c p -> t id, on delete"

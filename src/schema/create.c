@@ -24,7 +24,7 @@ static void copy_table(dl_ddl *ddl, dl_entry *entry, dl_table_name name)
 static bool in_options(const dl_cursor *cursor)
 {
     return cursor->token.kind != DL_SQL_END &&
-           (!dl_contains(cursor->skipped, DL_S("\n")) ||
+           (!dl_cursor_starts_line(cursor) ||
             (!dl_starts(cursor->rest, DL_S("\tCREATE")) &&
              dl_cursor_sees_any(cursor, "engine default character charset collate comment "
                                         "auto_increment row_format with")));

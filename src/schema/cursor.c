@@ -6,31 +6,30 @@ dl_str dl_cursor_remainder(const dl_cursor *cursor)
     return (dl_str){start, (size_t)(cursor->rest.data - start) + cursor->rest.size};
 }
 
-static bool enter_versioned(dl_cursor *cursor)
+bool dl_cursor_starts_line(const dl_cursor *cursor)
 {
-    dl_str text = dl_cursor_remainder(cursor);
-    size_t at = dl_starts(text, DL_S("/*!")) ? 3 : dl_starts(text, DL_S("/*M!")) ? 4 : 0;
-    if (at == 0 || cursor->in_versioned || cursor->token.open)
-        return false;
-    while (dl_is_digit(text.data[at]))
-        at++;
-    cursor->rest = dl_after(text, at);
-    return true;
+    return dl_line_end(cursor->skipped, 0) < cursor->skipped.size;
 }
 
-/* Comments and their marks, and the prompt of a statement that the client continued. */
-static bool is_noise(dl_cursor *cursor)
+size_t dl_versioned_mark(dl_str text)
 {
-    if (cursor->token.kind == DL_SQL_COMMENT) {
-        cursor->in_versioned |= enter_versioned(cursor);
-        return true;
+    size_t at = dl_starts(text, DL_S("/*!")) ? 3 : dl_starts(text, DL_S("/*M!")) ? 4 : 0;
+    while (at > 0 && at < text.size && dl_is_digit(text.data[at]))
+        at++;
+    return at;
+}
+
+/* The marks around a versioned comment, and the prompt of a statement that the client continued. */
+static dl_str skip_marks(dl_str text)
+{
+    for (;;) {
+        text = dl_sql_skip_space(text);
+        bool two = dl_starts(text, DL_S("*/")) || dl_starts(text, DL_S("->"));
+        size_t mark = two ? 2 : dl_versioned_mark(text);
+        if (mark == 0)
+            return text;
+        text = dl_after(text, mark);
     }
-    if (cursor->in_versioned && dl_starts(dl_cursor_remainder(cursor), DL_S("*/"))) {
-        cursor->in_versioned = false;
-        cursor->rest = dl_after(cursor->rest, 1);
-        return true;
-    }
-    return dl_sql_is(cursor->token, "->");
 }
 
 static void end_here(dl_cursor *cursor)
@@ -55,9 +54,10 @@ static void stop_at_delimiter(dl_cursor *cursor)
 static void read_token(dl_cursor *cursor)
 {
     const char *start = cursor->rest.data;
-    do
+    do {
+        cursor->rest = skip_marks(cursor->rest);
         cursor->token = dl_sql_next(&cursor->rest);
-    while (is_noise(cursor));
+    } while (cursor->token.kind == DL_SQL_COMMENT);
     cursor->skipped = (dl_str){start, (size_t)(cursor->token.text.data - start)};
     stop_at_delimiter(cursor);
 }
@@ -65,7 +65,8 @@ static void read_token(dl_cursor *cursor)
 /* People leave out semicolons. Inside a routine, though, such a line is part of the body. */
 static bool starts_statement(const dl_cursor *cursor)
 {
-    if (!dl_ends(cursor->skipped, DL_S("\n")) || !dl_equal(cursor->delimiter, DL_S(";")))
+    if (cursor->token.kind != DL_SQL_WORD || !dl_equal(cursor->delimiter, DL_S(";")) ||
+        !dl_cursor_starts_line(cursor))
         return false;
     dl_str rest = cursor->rest;
     return dl_sql_is(cursor->token, "create") ||
@@ -75,7 +76,6 @@ static bool starts_statement(const dl_cursor *cursor)
 void dl_cursor_start(dl_cursor *cursor, dl_str text)
 {
     cursor->rest = text;
-    cursor->in_versioned = false;
     read_token(cursor);
 }
 

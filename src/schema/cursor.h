@@ -8,14 +8,17 @@ typedef struct {
     dl_str rest, delimiter;
     dl_sql_token token; /* DL_SQL_END from the end of the statement on */
     dl_str skipped;     /* the white space and comments before the token */
-    bool in_versioned;
 } dl_cursor;
+
+/* The size of the mark and version that open a versioned comment at the start of `text`, or 0. */
+size_t dl_versioned_mark(dl_str text);
 
 /* Moves to the first token of `text`. */
 void dl_cursor_start(dl_cursor *cursor, dl_str text);
 void dl_cursor_advance(dl_cursor *cursor);
 /* The text from the token on. */
 dl_str dl_cursor_remainder(const dl_cursor *cursor);
+bool dl_cursor_starts_line(const dl_cursor *cursor);
 
 /* `words` are lower-case keywords or symbols, with a space between each two. */
 bool dl_cursor_sees(const dl_cursor *cursor, const char *words);

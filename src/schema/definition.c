@@ -185,7 +185,10 @@ static bool key_follows(const dl_cursor *cursor)
     dl_cursor ahead = *cursor;
     if (!dl_cursor_sees_any(cursor, "primary unique key index foreign constraint"))
         return false;
-    while (ahead.token.kind == DL_SQL_WORD || ahead.token.kind == DL_SQL_NAME) {
+    enum { LONGEST_LEAD = 5 }; /* CONSTRAINT name FOREIGN KEY name */
+    for (int i = 0; i < LONGEST_LEAD && !dl_sql_is(ahead.token, "("); i++) {
+        if (!dl_cursor_in_item(&ahead))
+            return false;
         if (dl_cursor_sees_any(&ahead, "references check default as on comment"))
             return false;
         dl_cursor_advance(&ahead);

@@ -10,8 +10,7 @@ DL_REGEX(database_label, "  Database: (.*)");
 static void use(dl_ddl *ddl)
 {
     dl_str name = dl_cursor_name(&ddl->cursor);
-    bool alone =
-        ddl->cursor.token.kind == DL_SQL_END || dl_contains(ddl->cursor.skipped, DL_S("\n"));
+    bool alone = ddl->cursor.token.kind == DL_SQL_END || dl_cursor_starts_line(&ddl->cursor);
     if (name.data != NULL && alone)
         ddl->database = name;
 }
@@ -100,8 +99,8 @@ static dl_str set_delimiter(dl_ddl *ddl, dl_str rest)
 static dl_str read_next(dl_ddl *ddl, dl_str text, dl_sql_token first)
 {
     dl_match lead;
-    bool versioned = dl_starts(text, DL_S("/*!")) || dl_starts(text, DL_S("/*M!1"));
-    if (first.kind == DL_SQL_COMMENT && !versioned) {
+    bool versioned = dl_versioned_mark(text) > 0;
+    if (first.kind == DL_SQL_COMMENT) {
         read_comment(ddl, first.text);
         return dl_after(text, first.text.size);
     }
@@ -120,12 +119,13 @@ static dl_str read_next(dl_ddl *ddl, dl_str text, dl_sql_token first)
                                                   : after_other(ddl, text);
 }
 
-/* Moves `text` on to its first token. A quote is not followed, since it need never close. */
+/* Moves `text` on to its first token. A quote, which need never close, is not followed, nor is a
+ * versioned comment. */
 static dl_sql_token first_token(dl_str *text)
 {
     *text = dl_sql_skip_space(*text);
     dl_str rest = *text;
-    if (rest.size > 0 && strchr("'\"`\xE2", rest.data[0]) != NULL)
+    if (rest.size > 0 && (strchr("'\"`\xE2", rest.data[0]) != NULL || dl_versioned_mark(rest) > 0))
         rest.size = 1;
     return dl_sql_next(&rest);
 }
