@@ -2,6 +2,7 @@
  * goes by the shape of the lock, the counters and the schema. */
 #include "cycle.h"
 
+#include "decode/key.h"
 #include "graph/graph.h"
 
 enum { FEW_ROWS = 3, MANY_ROWS = 8, HUGE_RATIO = 1000 };
@@ -10,6 +11,10 @@ static const dl_origin ordinary = {DL_BY_STATEMENT, DL_LIKELY};
 static const dl_origin unwritten = {
     DL_BY_SHARED_READ, DL_LIKELY,
     "{member} had changed no row, so no foreign-key check can have taken its lock."};
+
+static const dl_origin read_range = {
+    DL_BY_SOURCE_READ, DL_POSSIBLE,
+    "{member} had changed {writes}, and its shared lock covers a range.", DL_OR_BY(SHARED_READ)};
 
 /* Each lock struct is a table lock or holds at least one row lock, so with few row locks the number
  * of table locks is known. A shared read takes one of its own, apart from the one for writing. */
@@ -53,7 +58,8 @@ static bool looks_like_failed_insert(const dl_cycle *cycle, const dl_party *part
         return true;
     if (party->transaction->undo_entries == 0 && table_locks(party) != DL_UNKNOWN)
         return table_locks(party) == 1;
-    return with_gap && (by_key || (secondary && cycle->deadlock->mariadb));
+    return with_gap && (by_key || (secondary && cycle->deadlock->mariadb &&
+                                   party->transaction->undo_entries > 0));
 }
 
 /* Members that upgrade one row mostly run the same code, so one with no write speaks for all. */
@@ -74,9 +80,7 @@ static dl_origin shared_row_after_write(const dl_cycle *cycle, const dl_party *p
             DL_BY_FOREIGN_KEY, DL_LIKELY,
             "{member} had changed {writes}, and {constraint} links {child} to {parent}.", reads};
     if (held->scope != DL_SCOPE_RECORD)
-        return (dl_origin){DL_BY_SOURCE_READ, DL_POSSIBLE,
-                           "{member} had changed {writes}, and its shared lock covers a range.",
-                           DL_OR_BY(SHARED_READ)};
+        return read_range;
     if (dl_locked_table(cycle, held) != NULL)
         return (dl_origin){DL_BY_SHARED_READ, DL_POSSIBLE,
                            "No foreign key in the schema references this key of {table}.",
@@ -190,21 +194,20 @@ static dl_origin shared_gap(const dl_cycle *cycle, dl_party *party)
                            "{member} shares the gap, as a uniqueness check does once the row that "
                            "it met is deleted or rolled back.",
                            DL_OR_BY(SHARED_READ)};
-    if (wrote)
-        return (dl_origin){DL_BY_SOURCE_READ, DL_POSSIBLE,
-                           "{member} had changed {writes}, and holds the gap in shared mode.",
-                           DL_OR_BY(SHARED_READ)};
-    return (dl_origin){DL_BY_SHARED_READ, DL_LIKELY};
+    if (wrote && range)
+        return read_range;
+    return (dl_origin){DL_BY_SHARED_READ, DL_LIKELY, .rivals = wrote ? DL_OR_BY(SOURCE_READ) : 0};
 }
 
-/* An upsert that locked a gap locked a row as well. MySQL 5.7's locks one in a unique index even
- * when it meets no row. With no more than the gap and the wait, a locking read came first. */
-static bool upsert_locked_gap(const dl_cycle *cycle, const dl_party *party)
+/* An upsert that locked a gap locked a row as well, or waited for one that was then rolled back,
+ * which leaves an empty lock struct. MySQL 5.7's locks a gap in a unique index even when it meets
+ * no row. With no more than the gap and the wait, a locking read came first. */
+static bool upsert_locked_gap(const dl_cycle *cycle, dl_party *party)
 {
     const dl_transaction *member = party->transaction;
     if (!dl_is_upsert(member->normalised) || !may_be_unique(cycle, party->held))
         return false;
-    return member->row_locks != 2 ||
+    return member->row_locks != 2 || (table_locks(party) > 1 && !insert_other_keys(cycle, party)) ||
            (cycle->deadlock->layout == DL_LAYOUT_OLD && !dl_is_clustered(cycle, party->held));
 }
 
@@ -233,6 +236,20 @@ static dl_origin exclusive_gap(const dl_cycle *cycle, dl_party *party)
                            "meets a duplicate.",
                            DL_OR_BY(STATEMENT)};
     return ordinary;
+}
+
+/* The old layout prints no lock of (1). If that has one row locked, which it did not write, and
+ * three tables in play, then it wrote to a table where it locked nothing: it inserted a child. */
+static bool seems_to_share_parent(const dl_cycle *cycle, const dl_party *party)
+{
+    const dl_record *record = dl_wanted_record(party->held);
+    if (record == NULL || party->transaction->row_locks != 2 || table_locks(party) <= 2 ||
+        dl_earlier_writes(cycle, party) <= 0 ||
+        dl_keys_locking(cycle, party->held, NULL).count == 0)
+        return false;
+    bool inserted;
+    return dl_record_writer(record, &inserted) != dl_number(party->transaction->id) &&
+           dl_schema_keys_to(cycle->schema, party->held->schema, party->held->table).count > 0;
 }
 
 /* Heap numbers count a page's records from 2, and 1 is its end. */
@@ -294,6 +311,10 @@ dl_origin dl_origin_of_held(const dl_cycle *cycle, dl_party *party)
         origin = gap ? shared_gap(cycle, party) : shared_row(cycle, party);
     else if (gap && !party->held->inferred)
         origin = exclusive_gap(cycle, party);
+    else if (!gap && party->held->mode == DL_MODE_UNKNOWN && seems_to_share_parent(cycle, party))
+        origin = (dl_origin){DL_BY_FOREIGN_KEY, DL_POSSIBLE,
+                             "{member} had changed {writes}, but not the one that it holds.",
+                             DL_OR_BY(STATEMENT)};
     if (origin.by > DL_BY_SHARED_READ || !has_scanned(cycle, party))
         return origin;
     return (dl_origin){DL_BY_SCAN, DL_POSSIBLE,

@@ -39,8 +39,14 @@ dl_str dl_assigned(const dl_statement *statement, const dl_table *table, dl_str 
     return DL_NULL;
 }
 
+bool dl_tests(const dl_term *term, dl_str table)
+{
+    return term->kind >= DL_EQUALS &&
+           (term->table.data == NULL || dl_equal_fold(term->table, table));
+}
+
 /* Two stacks of bits, with the innermost parentheses in bit 0. */
-bool dl_every_branch(const dl_statement *statement,
+bool dl_every_branch(const dl_statement *statement, dl_str table,
                      bool (*holds)(const dl_term *test, const void *context), const void *context)
 {
     uint64_t branch_holds = 0, one_failed = 0;
@@ -54,7 +60,7 @@ bool dl_every_branch(const dl_statement *statement,
         } else if (term->kind == DL_OR) {
             one_failed |= ~branch_holds & 1;
             branch_holds &= ~(uint64_t)1;
-        } else if ((branch_holds & 1) == 0) {
+        } else if ((branch_holds & 1) == 0 && dl_tests(term, table)) {
             branch_holds |= holds(term, context);
         }
     }

@@ -13,8 +13,10 @@ bool dl_statement_names(const dl_statement *statement, dl_str table);
 /* The text from that column's new value on, or DL_NULL. `table` may be NULL. */
 dl_str dl_assigned(const dl_statement *statement, const dl_table *table, dl_str column);
 
-/* Whether each OR branch of the filter has a test for which `holds` is true. */
-bool dl_every_branch(const dl_statement *statement,
+/* Whether the term is a test of a column that may be of that table. */
+bool dl_tests(const dl_term *term, dl_str table);
+/* Whether each OR branch of the filter has a test of that table for which `holds` is true. */
+bool dl_every_branch(const dl_statement *statement, dl_str table,
                      bool (*holds)(const dl_term *test, const void *context), const void *context);
 
 typedef enum { DL_UNSURE, DL_SAME, DL_DIFFERENT } dl_match;

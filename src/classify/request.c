@@ -79,18 +79,48 @@ static dl_origin own_table_check(const dl_cycle *cycle, dl_party *party)
     return unique_check;
 }
 
-/* MySQL 9.6 checks foreign keys with an ordinary read, which looks like a read through a view. */
-static dl_origin unnamed_table_read(const dl_cycle *cycle, dl_party *party)
+/* Only MySQL 9.6 checks a foreign key with an ordinary read. The layout is all that shows which
+ * server wrote a report. */
+static bool may_check_by_reading(const dl_cycle *cycle)
+{
+    return cycle->deadlock->layout != DL_LAYOUT_OLD && cycle->deadlock->layout != DL_LAYOUT_MARIADB;
+}
+
+/* A child holds the key of its parent. */
+static bool may_refer_to_row(const dl_cycle *cycle, const dl_party *party)
 {
     const dl_statement *statement = party->statement;
-    bool may_read = statement->selects || statement->joins;
-    if (!may_read || !is_reading(party) ||
-        dl_keys_locking(cycle, party->request, statement).count > 0)
+    const dl_record *record = dl_wanted_record(party->request);
+    if (record == NULL || record->key.count == 0 || statement->assignments.count == 0 ||
+        statement->more_rows || !dl_is_clustered(cycle, party->request))
+        return true;
+    DL_EACH (set, statement->assignments)
+        if (dl_match_operand(cycle->arena, set->operand, record->key.items) != DL_DIFFERENT)
+            return true;
+    return false;
+}
+
+/* A statement also reads tables that it does not name through a view, trigger or function. */
+static dl_origin unnamed_table(const dl_cycle *cycle, dl_party *party)
+{
+    const dl_statement *statement = party->statement;
+    const dl_lock *request = party->request;
+    if (!is_reading(party))
         return foreign_key;
-    bool one_row = party->doing == DL_SEEKING && party->request->scope == DL_SCOPE_RECORD;
-    return one_row && dl_locked_table(cycle, party->request) == NULL
-               ? doubted(foreign_key, DL_OR_BY(SOURCE_READ))
-               : source_read;
+    if (!may_check_by_reading(cycle))
+        return source_read;
+    if (dl_keys_locking(cycle, request, statement).count > 0)
+        return foreign_key;
+    bool may_read = statement->selects || statement->joins;
+    if (dl_locked_table(cycle, request) != NULL)
+        return !may_read && statement->verb == DL_DELETE &&
+                       dl_keys_locking(cycle, request, NULL).count > 0
+                   ? foreign_key
+                   : source_read;
+    if (may_read && (party->doing == DL_FETCHING || request->scope != DL_SCOPE_RECORD))
+        return source_read;
+    return may_refer_to_row(cycle, party) ? doubted(foreign_key, DL_OR_BY(SOURCE_READ))
+                                          : doubted(source_read, DL_OR_BY(FOREIGN_KEY));
 }
 
 /* A plain SELECT locks under SERIALIZABLE, or in a trigger or function of a statement that writes.
@@ -116,7 +146,7 @@ static dl_origin shared_request(const dl_cycle *cycle, dl_party *party)
                        : (dl_origin){DL_BY_SHARED_READ, .rivals = DL_OR_BY(SOURCE_READ)};
     if (dl_statement_targets(statement, party->request->table))
         return own_table_check(cycle, party);
-    return unnamed_table_read(cycle, party);
+    return unnamed_table(cycle, party);
 }
 
 typedef struct {
@@ -141,7 +171,7 @@ static bool cascades_in_own_table(const dl_cycle *cycle, dl_party *party)
     return party->doing == DL_CHANGING ||
            (party->request->scope == DL_SCOPE_RECORD && party->statement->sources.count == 0 &&
             record != NULL && record->key.count > 0 &&
-            dl_every_branch(party->statement, names_another_row,
+            dl_every_branch(party->statement, party->request->table, names_another_row,
                             &(wanted_row){cycle->arena, record->key.items}));
 }
 
@@ -149,7 +179,8 @@ static bool cascades_in_own_table(const dl_cycle *cycle, dl_party *party)
 static bool cascades(const dl_cycle *cycle, dl_party *party)
 {
     const dl_lock *request = party->request;
-    if (is_reading(party) && party->transaction->tables_in_use < 2)
+    if (is_reading(party) &&
+        (party->transaction->tables_in_use < 2 || !may_check_by_reading(cycle)))
         return false;
     const dl_statement *statement = dl_statement_of(cycle, party);
     if (statement->verb < DL_INSERT || statement->target.data == NULL)

@@ -3,12 +3,14 @@
 
 #include "decode/key.h"
 #include "parse/fields.h"
+#include "sql/lexer.h"
 
 typedef struct {
     dl_arena *arena;
     const dl_table *table;
     const dl_index *index; /* the one that is walked; NULL for any of the table's */
     dl_record row;
+    dl_str name; /* of the table */
 } scene;
 
 /* Comparing text with a number converts the column, which no index can serve. */
@@ -43,8 +45,17 @@ static bool has_functional_index(const dl_table *table)
     return false;
 }
 
+/* With no schema, a date is guessed to be a number: of packed days, or of seconds or more. */
+static bool may_be_date(int64_t key)
+{
+    enum { DAYS_A_YEAR = 512, FIRST_YEAR = 1900, LAST_YEAR = 2200, SECONDS_TO_1973 = 100000000 };
+    return (key / DAYS_A_YEAR >= FIRST_YEAR && key / DAYS_A_YEAR <= LAST_YEAR) ||
+           key >= SECONDS_TO_1973;
+}
+
 /* With no schema: could a search by this test have led to the row, gap and all? Equality with the
- * whole key would have locked no gap, and a range starts at its lower bound. */
+ * whole key would have locked no gap, a key is never NULL, and a range starts at its lower bound.
+ */
 static bool may_be_on_key(const dl_term *test, const void *context)
 {
     const scene *s = context;
@@ -54,13 +65,17 @@ static bool may_be_on_key(const dl_term *test, const void *context)
     if (test->kind == DL_EQUALS)
         return (s->row.key.count > 1 || dl_record_delete_marked(&s->row)) &&
                dl_match_operand(s->arena, test->operand, first) != DL_DIFFERENT;
-    dl_value bound = dl_literal(s->arena, test->operand);
+    dl_str operand = test->operand;
+    dl_sql_token word = dl_sql_next_code(&operand);
+    if (dl_sql_is(word, "null") || dl_sql_is(word, "not"))
+        return false;
+    dl_value bound = dl_sql_is(word, "now") ? (dl_value){.text = word.text, .quoted = true}
+                                            : dl_literal(s->arena, test->operand);
     int64_t key = dl_number(first->text), limit = dl_number(bound.text);
-    enum { SMALLEST_DATE = 1900 * 512 };
     if (bound.text.data == NULL || key == DL_UNKNOWN)
         return true;
     if (bound.quoted && limit == DL_UNKNOWN)
-        return key >= SMALLEST_DATE;
+        return may_be_date(key);
     return test->kind != DL_AT_LEAST || key >= limit;
 }
 
@@ -89,9 +104,9 @@ static bool needs_row(const dl_statement *statement, const scene *s)
 {
     bool tested = false;
     DL_EACH (test, statement->filter) {
-        if (test->kind >= DL_EQUALS && match_row(s, test) != DL_SAME)
+        if (dl_tests(test, s->name) && match_row(s, test) != DL_SAME)
             return false;
-        tested |= test->kind >= DL_EQUALS;
+        tested |= dl_tests(test, s->name);
     }
     return tested;
 }
@@ -110,7 +125,7 @@ static bool fails_every_test(const dl_statement *statement, const scene *s)
 {
     bool tested = false;
     DL_EACH (test, statement->filter) {
-        if (test->kind < DL_EQUALS)
+        if (!dl_tests(test, s->name))
             continue;
         if (match_row(s, test) != DL_DIFFERENT ||
             (dl_literal(s->arena, test->operand).quoted && may_hold_enum(&s->row)))
@@ -142,13 +157,13 @@ bool dl_scans_into(const dl_cycle *cycle, const dl_statement *statement, const d
     bool keyless = dl_is_keyless(request);
     scene s = {cycle->arena, dl_locked_table(cycle, request),
                walked || !clustered ? dl_locked_index(cycle, request) : NULL,
-               record ? *record : (dl_record){0}};
+               record ? *record : (dl_record){0}, request->table};
     if (s.table != NULL) {
-        if ((!(walked && keyless) && dl_every_branch(statement, is_indexed, &s)) ||
+        if ((!(walked && keyless) && dl_every_branch(statement, s.name, is_indexed, &s)) ||
             (!(walked && clustered) && has_functional_index(s.table)))
             return false;
     } else if (!clustered ||
-               (walked && !keyless && dl_every_branch(statement, may_be_on_key, &s))) {
+               (walked && !keyless && dl_every_branch(statement, s.name, may_be_on_key, &s))) {
         return false;
     }
     decode_row(cycle, request, &s);

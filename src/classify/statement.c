@@ -2,7 +2,7 @@
 
 #include "sql/lexer.h"
 
-enum { MAX_DEPTH = 32 };
+enum { MAX_DEPTH = 32, MAX_ALIASES = 61 };
 
 typedef enum { ELSEWHERE, TABLES, COLUMNS, ROWS, FIRST_ROW, SET, JOIN_FILTER, FILTER } clause;
 
@@ -53,6 +53,10 @@ static const keyword keywords[26][7] = {
 };
 
 typedef struct {
+    dl_str name, table;
+} alias;
+
+typedef struct {
     dl_arena *arena;
     dl_str rest;
     dl_statement *statement;
@@ -65,6 +69,9 @@ typedef struct {
     bool at_start;     /* of a condition, so a parenthesis groups conditions */
     bool after_equals; /* so a name is the other column of a join */
     dl_str name;       /* the last token, if it was one */
+    dl_str qualifier;  /* of the last name */
+    dl_str last_table; /* while an alias may follow it */
+    DL_LIST(alias) aliases;
 } reader;
 
 static const keyword *keyword_of(dl_sql_token token)
@@ -99,6 +106,15 @@ static void add_term(reader *r, dl_term term)
     *DL_PUSH(r->arena, r->statement->filter) = term;
 }
 
+static void add_test(reader *r, dl_term_kind kind, dl_str column, dl_str operand)
+{
+    dl_str table = r->qualifier;
+    DL_EACH (each, r->aliases)
+        if (dl_equal(each->name, r->qualifier))
+            table = each->table;
+    add_term(r, (dl_term){kind, table, column, operand});
+}
+
 static void expect_table(reader *r)
 {
     *current(r) = TABLES;
@@ -114,7 +130,9 @@ static void join(reader *r)
 /* The last part of a dotted name. */
 static dl_str read_name(reader *r, dl_sql_token token)
 {
+    r->qualifier = DL_NULL;
     while (dl_starts(r->rest, DL_S(".")) && dl_sql_is(upcoming(r), ".")) {
+        r->qualifier = dl_sql_unquote(r->arena, token);
         dl_sql_next_code(&r->rest);
         token = dl_sql_next_code(&r->rest);
     }
@@ -126,18 +144,31 @@ static void add_table(reader *r, dl_str name)
     bool first = r->statement->target.data == NULL && r->statement->verb > DL_OTHER;
     *(first ? &r->statement->target : DL_PUSH(r->arena, r->statement->sources)) = name;
     r->table_follows = false;
+    r->last_table = name;
+}
+
+/* A server joins at most 61 tables. */
+static void add_alias(reader *r, dl_str name)
+{
+    if (dl_equal_fold(name, DL_S("as")))
+        return;
+    if (r->last_table.data != NULL && r->aliases.count < MAX_ALIASES)
+        *DL_PUSH(r->arena, r->aliases) = (alias){name, r->last_table};
+    r->last_table = DL_NULL;
 }
 
 static void take_name(reader *r, dl_str name)
 {
     if (r->table_follows) {
         add_table(r, name);
+    } else if (*current(r) == TABLES) {
+        add_alias(r, name);
     } else if (*current(r) == COLUMNS) {
         DL_PUSH(r->arena, r->statement->assignments)->column = name;
     } else if (*current(r) >= JOIN_FILTER) {
         r->statement->filtered = true;
         if (r->after_equals || (r->depth > 0 && dl_starts(r->rest, DL_S(","))))
-            add_term(r, (dl_term){DL_WITHIN, name});
+            add_test(r, r->after_equals ? DL_EQUALS : DL_WITHIN, name, DL_NULL);
     }
 }
 
@@ -178,7 +209,7 @@ static void compare(reader *r, dl_str column, dl_term_kind kind)
     if (*current(r) < JOIN_FILTER)
         return;
     if (kind != DL_WITHIN || !dl_starts(upcoming(r).text, DL_S("'%")))
-        add_term(r, (dl_term){kind, column, r->rest});
+        add_test(r, kind, column, r->rest);
     r->after_equals = kind == DL_EQUALS;
 }
 
@@ -250,11 +281,11 @@ static void open_level(reader *r, bool at_start)
 static void close_level(reader *r)
 {
     r->depth -= r->depth > 0;
+    r->last_table = DL_NULL;
     if (r->statement->filter.count > 0)
         add_term(r, (dl_term){DL_CLOSE});
 }
 
-/* The other rows would only repeat what the first has shown. */
 static void comma(reader *r)
 {
     if (*current(r) == TABLES || *current(r) == JOIN_FILTER)
@@ -308,6 +339,7 @@ static void take_token(reader *r, dl_sql_token token)
     r->after_equals &= !after_equals;
 }
 
+/* It stops at the second row of VALUES, which would only repeat what the first has shown. */
 dl_statement dl_outline_statement(dl_arena *arena, dl_str text)
 {
     dl_statement statement = {text.size > 0 ? DL_OTHER : DL_NO_STATEMENT};

@@ -13,8 +13,8 @@ typedef enum { DL_OPEN, DL_CLOSE, DL_OR, DL_EQUALS, DL_AT_LEAST, DL_WITHIN } dl_
 /* The WHERE and ON clauses, reduced to how they nest and to the tests that an index can serve. */
 typedef struct {
     dl_term_kind kind;
-    dl_str column;
-    dl_str operand; /* the text after the operator; DL_NULL for another column */
+    dl_str table, column; /* `table` is DL_NULL unless the column is qualified */
+    dl_str operand;       /* the text after the operator; DL_NULL where the column stands there */
 } dl_term;
 
 /* A column of SET, or of the first row of VALUES, whose name may be DL_NULL. */
