@@ -11,6 +11,7 @@ from selenium.webdriver.common.by import By
 
 from support import browser as chromium
 from support.outputs import LAB, STATUSES, as_jsonl
+from support.scenario import Player, Scenario
 from support.synthetic import Member, pair, report
 
 COMMENTS = LAB / "fk-comment-count" / "mysql-8.4"
@@ -137,6 +138,24 @@ def test_earlier_statements_replace_inferred_steps(deadlens, page, browser):
     page("show", stdin=as_jsonl([record]))
     assert browser.texts(".step.before pre") == ["SELECT 1", "INSERT INTO comments VALUES (1)"]
     assert browser.texts(".step.inferred .who") == ["(2)"]
+
+
+def test_fetch_shows_the_statements_that_took_the_locks(page, browser, mysql84):
+    with Player(mysql84, Scenario.lab("fk-comment-count")) as player:
+        player.await_victim()
+        page("fetch", *mysql84.args)
+    assert browser.texts(".kicker .tag") == ["confirmed"]
+    assert browser.texts(".step.inferred") == []
+    taking = [step for step in browser.texts(".step.before") if "Takes a shared lock" in step]
+    assert len(taking) == 2 and all("insert into comments" in step.lower() for step in taking)
+
+
+def test_the_wait_that_closed_the_cycle_is_last(deadlens, page, browser):
+    (record,) = deadlens.deadlocks("show", LAB / "fk-comment-count" / "mysql-5.7" / "input.txt")
+    record["victim"] = None
+    record["transactions"][1]["query_id"] = 1  # its statement began first, but waited last
+    page("show", stdin=as_jsonl([record]))
+    assert browser.texts(".step.waits .who") == ["(1)", "(2)"]
 
 
 def test_gaps_queues_and_unprinted_locks_are_told_apart(page, browser):

@@ -118,9 +118,8 @@ static void add_waits(dl_arena *arena, dl_story *story, const dl_deadlock *deadl
     for (size_t lane = 0; lane < count; lane++) {
         const dl_transaction *member = story->members.items[lane];
         turns[lane] = (turn){lane,
-                             {member->thread_id == deadlock->closer_thread,
-                              queue_depth(deadlock, member, count), lost_a_tie(deadlock, member),
-                              member->query_id}};
+                             {member == dl_closer(deadlock), queue_depth(deadlock, member, count),
+                              lost_a_tie(deadlock, member), member->query_id}};
     }
     qsort(turns, count, sizeof *turns, by_order);
     for (size_t i = 0; i < count; i++) {
@@ -137,7 +136,7 @@ static dl_str caption_of(dl_arena *arena, const dl_story *story, const dl_deadlo
     DL_EACH (step, story->steps)
         inferred |= step->inferred;
     bool certain =
-        story->members.count < 2 || (story->members.count == 2 && deadlock->closer_thread > 0);
+        story->members.count < 2 || (story->members.count == 2 && dl_closer(deadlock) != NULL);
     return dl_trim(dl_format(
         arena, "%s%s%s",
         story->members.count < deadlock->transactions.count
@@ -197,7 +196,8 @@ dl_strs dl_provenance(dl_arena *arena, const dl_deadlock *deadlock)
 {
     const dl_str all[] = {
         dl_moment(arena, deadlock->time),
-        dl_code(arena, deadlock->server),
+        deadlock->server.size > 0 ? dl_format(arena, "server `%.*s`", DL_F(deadlock->server))
+                                  : DL_NULL,
         dl_code(arena, dl_location(arena, deadlock->source.name, deadlock->source.line)),
         dl_format(arena, "fingerprint `%.*s`", DL_F(deadlock->fingerprint)),
     };
