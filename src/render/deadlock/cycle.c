@@ -77,8 +77,12 @@ static void put_heading(teller *self, const dl_transaction *member)
     add_text_fact(words, "transaction ", member->id);
     add_fact(words, "open ", member->active_seconds > 0 ? member->active_seconds : DL_UNKNOWN,
              " s");
-    add_text_fact(words, "", member->isolation);
     end_row(self, DL_PLAIN);
+    if (member->isolation.size > 0) {
+        begin_row(self, DL_S("uses"));
+        dl_add(words, member->isolation);
+        end_row(self, DL_PLAIN);
+    }
 }
 
 static const dl_record *first_record(const dl_lock *lock)

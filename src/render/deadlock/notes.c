@@ -27,6 +27,8 @@ static bool has_inferences(const dl_deadlock *deadlock)
 /* Why the awaited keys may be off, or DL_NULL. */
 static dl_str key_doubt(const dl_deadlock *deadlock)
 {
+    /* Of a live server, a note already says which grant would give the schema. */
+    bool from_file = deadlock->source.line != DL_UNKNOWN;
     dl_str doubt = DL_NULL;
     DL_EACH (member, deadlock->transactions) {
         if (member->waits == NULL || member->waits->records.count == 0)
@@ -34,7 +36,8 @@ static dl_str key_doubt(const dl_deadlock *deadlock)
         const dl_record *record = member->waits->records.items;
         if (record->mismatch.size > 0)
             return record->mismatch;
-        if (record->key.count > 0 && record->key.items[0].guessed && !deadlock->redacted)
+        if (record->key.count > 0 && record->key.items[0].guessed && from_file &&
+            !deadlock->redacted)
             doubt = DL_S("Keys are guessed from their bytes; --schema names and decodes them.");
     }
     return doubt;

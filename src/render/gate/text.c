@@ -45,6 +45,10 @@ void dl_gate_text(dl_buf *out, const dl_gate *gate, bool color)
             put_baseline_entry(&lines, finding);
     if (listed.count < gate->findings.count)
         dl_paragraph(&lines, 0, DL_FAINT, dl_unlisted_words(out->arena, gate, listed));
+    if (gate->outcome == DL_FAIL)
+        dl_paragraph(&lines, 0, DL_FAINT,
+                     DL_S("`deadlens show --fingerprint HEX FILE` explains a kind in full; "
+                          "`--write-baseline` accepts it."));
     dl_paragraph(&lines, 0, DL_PLAIN, dl_inputs_words(out->arena, gate));
     dl_paragraph(&lines, 0, gate->outcome == DL_PASS ? DL_GOOD : DL_BAD,
                  dl_outcome_words(out->arena, gate));
