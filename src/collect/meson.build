@@ -1,1 +1,17 @@
-sources += files()
+sources += files(
+  'appender.c',
+  'clock.c',
+  'collector.c',
+  'from_log.c',
+  'from_server.c',
+  'journal.c',
+  'link.c',
+  'metrics.c',
+  'recovery.c',
+  'route.c',
+  'series.c',
+  'state.c',
+  'tail.c',
+  'tally.c',
+  'volume.c',
+)
