@@ -50,9 +50,7 @@ class Binary:
             cwd=cwd,
             start_new_session=True,  # no prompt can reach the developer's terminal
         )
-        out, err = (
-            b.decode(errors="surrogateescape") for b in (raw.stdout, raw.stderr)
-        )
+        out, err = (b.decode(errors="surrogateescape") for b in (raw.stdout, raw.stderr))
         assert_no_sanitizer_report(err)
         expected = raw.returncode >= 0 and status in (None, raw.returncode)
         assert expected, f"exit status {raw.returncode} from {raw.args}\n{err}"

@@ -16,6 +16,7 @@ A step starts once the steps before it have ended or wait for a lock.
 """
 
 import re
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +35,9 @@ STATEMENT_END = re.compile(r";[ \t]*(?:\n(?![ \t]+\S)|\Z)")
 LEADING_COMMENTS = re.compile(r"\A(?:\s|--(?: .*)?\n)*")
 STEP = re.compile(r"(\w+)(?:\[(\d+)\.\.(\d+)\])?(?:!(\d+))?: (.*)", re.S)
 LOCK_WAITER = re.compile(rb"^LOCK WAIT .*\n\w+ thread id (\d+)", re.M)
+WAITING_TRANSACTIONS = (
+    "SELECT trx_mysql_thread_id FROM information_schema.INNODB_TRX WHERE trx_state = 'LOCK WAIT'"
+)
 
 
 @dataclass
@@ -153,6 +157,7 @@ class Player:
         self.clients: dict[str, Client] = {}
         self.schema = scenario.set_up(server)
         self.monitor = server.connect(use_unicode=False)
+        self._quiet_since = 0.0
 
     def __enter__(self) -> "Player":
         try:
@@ -190,6 +195,7 @@ class Player:
             isolation = self.scenario.header("isolation", self.server)
             self.clients[name] = Client(self.server, self.schema, isolation)
         self.clients[name].send(Step(name, sql, error))
+        self._quiet_since = time.monotonic()
         wait_until(self._is_still, f"{name}: {sql[:80]}")
 
     def await_victim(self) -> int:
@@ -210,21 +216,23 @@ class Player:
                 left.remove(client)
 
     def _states(self) -> dict[int, bytes]:
-        return {
-            row[0]: row[6] or b"" for row in query(self.monitor, "SHOW PROCESSLIST")
-        }
+        return {row[0]: row[6] or b"" for row in query(self.monitor, "SHOW PROCESSLIST")}
 
     def _is_still(self) -> bool:
         busy = {c.thread_id for c in self.clients.values() if not c.is_idle()}
         if not busy:
             return True
-        # Not INNODB_TRX: that is a cache, and is never refreshed while it is polled.
         status = query(self.monitor, "SHOW ENGINE INNODB STATUS")[0][2]
         listed = status.partition(b"\nLIST OF TRANSACTIONS FOR EACH SESSION:")[2]
         waiting = {int(thread) for thread in LOCK_WAITER.findall(listed)}
         for thread, state in self._states().items():
             if re.fullmatch(rb"Waiting for .* lock|User lock", state):
                 waiting.add(thread)
+        # MySQL's status leaves out a transaction that has only read. INNODB_TRX has it, but is
+        # a cache that is refreshed only after a tenth of a second without a reader.
+        if not busy <= waiting and time.monotonic() - self._quiet_since > 0.15:
+            waiting |= {row[0] for row in query(self.monitor, WAITING_TRANSACTIONS)}
+            self._quiet_since = time.monotonic()
         return busy <= waiting
 
 
