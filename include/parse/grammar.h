@@ -22,7 +22,7 @@ enum { DL_TRX_ID = 1, DL_TRX_SECONDS, DL_TRX_OPERATION };
 enum { DL_TABLES_IN_USE = 1, DL_TABLES_LOCKED };
 enum { DL_THREAD_MARIADB = 1, DL_THREAD_ID, DL_THREAD_HANDLE, DL_THREAD_QUERY };
 enum { DL_COUNTS_STRUCTS = 1, DL_COUNTS_HEAP, DL_COUNTS_ROWS, DL_COUNTS_UNDO, DL_COUNTS_WHOLE };
-enum { DL_RECORD_HEAP_NO = 1, DL_RECORD_FIELDS, DL_RECORD_REDUNDANT, DL_RECORD_INFO };
+enum { DL_RECORD_HEAP_NO = 1, DL_RECORD_FIELDS, DL_RECORD_FORMAT, DL_RECORD_INFO };
 enum { DL_ELSEWHERE_WAITER = 1, DL_ELSEWHERE_LIST };
 enum {
     DL_LOCK_ON_TABLE = 1,
@@ -32,7 +32,6 @@ enum {
     DL_LOCK_SCHEMA,
     DL_LOCK_TABLE,
     DL_LOCK_PARTITIONS,
-    DL_LOCK_LONE_INDEX,
     DL_LOCK_OWNER,
     DL_LOCK_MODE,
     DL_LOCK_GAP,
@@ -62,12 +61,13 @@ enum {
 typedef struct {
     dl_token_kind kind;
     dl_match match;
+    bool verbatim;
 } dl_token;
 
 /* Whether a token starts exactly at `at`. */
 bool dl_token_at(dl_str text, size_t at, dl_token *token);
-/* The same at the start of a line, for a token spelt and spaced as a server does it. It may miss
- * the token's end, so check that the line ends with it. */
+/* The same at the start of a line, for a token spelt and spaced as today's servers do it.
+ * It cannot tell that a wrapped line goes on. */
 bool dl_verbatim_token_at(dl_str text, size_t at, dl_token *token);
 /* The first token at or after `from`. At the end of the text that is DL_TOKEN_END. */
 void dl_next_token(dl_str text, size_t from, dl_token *token);

@@ -25,6 +25,8 @@ static void spell_out(dl_buf *out, const char *phrase, bool loosely)
             c = strchr(c, DL_LOOSELY("")[1]);
         else if (loosely && (*c == ' ' || *c == '~'))
             dl_add(out, DL_S("\\s*+"));
+        else if (!loosely && *c == '+' && dl_ends(dl_text(out), DL_S(")?")))
+            continue; /* guards against backtracking cost more than they save where all matches */
         else if (strchr(DL_LOOSELY("~"), *c) == NULL)
             dl_add_char(out, *c);
 }

@@ -9,7 +9,7 @@
 static void expect_line_end(dl_parser *p, size_t start, size_t end)
 {
     if (end >= p->text.size || p->text.data[end] != '\n' ||
-        (!p->verbatim && memchr(p->text.data + start, '\n', end - start) != NULL))
+        (!p->token.verbatim && memchr(p->text.data + start, '\n', end - start) != NULL))
         p->draft.damaged = true;
 }
 
@@ -100,6 +100,7 @@ void dl_on_member_line(dl_parser *p)
     }
     end = dl_read_client(p->arena, p->text, end, member);
     expect_line_end(p, start, end);
+    p->draft.damaged |= dl_line_end(p->text, p->token.match.end) < end;
     dl_match note;
     if (p->draft.damaged && dl_find(&note_on_line, p->text, end, &note)) {
         p->draft.annotated = true;

@@ -72,7 +72,8 @@ size_t dl_read_client(dl_arena *arena, dl_str text, size_t at, dl_transaction *t
     dl_match match = {at, at};
     if (dl_find(&with_state, near, at, &match)) {
         dl_str client = transaction->client = dl_squeeze(arena, dl_group(&match, 0));
-        transaction->state = dl_squeeze(arena, dl_group(&match, 2));
+        dl_str state = dl_group(&match, 2);
+        transaction->state = dl_ends(client, state) ? state : dl_squeeze(arena, state);
         dl_str words = dl_trim(dl_slice(client, 0, client.size - transaction->state.size));
         take_host(&words, transaction);
         transaction->user = or_null(words);

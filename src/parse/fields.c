@@ -12,63 +12,76 @@ enum { TOTAL = 1, EXTERNAL };
 DL_PHRASE(field_end, "\\G" FIELD_END);
 DL_PHRASE(respaced_field_end, "\\G[^\\n]{0,64}?(?:\\n(?! \\d++:)[^\\n]{0,64}?)?" FIELD_END);
 
-/* `word` is in lower case. */
-static inline bool take(dl_str *rest, dl_str word)
+#define INLINE static inline __attribute__((always_inline))
+
+typedef struct {
+    const char *at, *end;
+} cursor;
+
+INLINE dl_str rest_of(cursor c)
 {
-    size_t at = dl_skip_space(*rest, 0);
-    if (rest->size - at < word.size)
+    return (dl_str){c.at, (size_t)(c.end - c.at)};
+}
+
+INLINE void skip_space(cursor *c)
+{
+    while (c->at < c->end && (uint8_t)*c->at <= ' ')
+        c->at++;
+}
+
+/* `word` is in lower case. */
+INLINE bool take(cursor *c, dl_str word)
+{
+    skip_space(c);
+    if (rest_of(*c).size < word.size)
         return false;
     for (size_t i = 0; i < word.size; i++)
-        if ((rest->data[at + i] | ' ') != word.data[i])
+        if ((c->at[i] | ' ') != word.data[i])
             return false;
-    *rest = dl_after(*rest, at + word.size);
+    c->at += word.size;
     return true;
 }
 
-static inline int64_t take_number(dl_str *rest)
+INLINE int64_t take_number(cursor *c)
 {
-    size_t start = dl_skip_space(*rest, 0), end = start;
-    while (end < rest->size && dl_is_digit(rest->data[end]))
-        end++;
-    int64_t number = dl_number(dl_slice(*rest, start, end));
-    *rest = dl_after(*rest, end);
-    return number;
+    enum { TOO_LARGE = 1000000 };
+    skip_space(c);
+    const char *start = c->at;
+    int64_t number = 0;
+    while (c->at < c->end && dl_is_digit(*c->at) && number < TOO_LARGE)
+        number = 10 * number + (*c->at++ - '0');
+    return c->at > start ? number : DL_UNKNOWN;
 }
 
-static inline bool take_nibble(dl_str *rest, unsigned *value)
+INLINE bool take_byte(cursor *c, uint8_t *byte)
 {
-    static const uint8_t one_more[256] = {
-        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
-        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16,
+    enum { DIGIT = 16 };
+    static const uint8_t values[256] = {
+        ['0'] = DIGIT, 17, 18, 19, 20, 21, 22, 23, 24, 25,
+        ['A'] = DIGIT + 10, 27, 28, 29, 30, 31,
+        ['a'] = DIGIT + 10, 27, 28, 29, 30, 31,
     };
-    for (; rest->size > 0; *rest = dl_after(*rest, 1)) {
-        unsigned digit = one_more[(uint8_t)rest->data[0]];
-        if (digit != 0) {
-            *value = *value << 4 | (digit - 1);
-            *rest = (dl_str){rest->data + 1, rest->size - 1};
-            return true;
-        }
-        if (!dl_is_space(rest->data[0]))
-            break;
-    }
-    return false;
+    unsigned digits[2];
+    for (int i = 0; i < 2; i++)
+        do {
+            if (c->at == c->end)
+                return false;
+            digits[i] = values[(uint8_t)*c->at++];
+        } while (digits[i] == 0 && dl_is_space(c->at[-1]));
+    *byte = (uint8_t)(digits[0] << 4 | (digits[1] - DIGIT));
+    return digits[0] & digits[1] & DIGIT;
 }
 
-static inline bool take_bytes(dl_str *rest, dl_field *field)
+INLINE bool take_bytes(cursor *c, dl_field *field)
 {
-    field->total = take_number(rest);
-    if (field->total < 0 || field->total > DL_FIELD_BYTES || !take(rest, DL_S(";")) ||
-        !take(rest, DL_S("hex")))
+    int64_t size = field->total = take_number(c);
+    if (size < 0 || size > DL_FIELD_BYTES || !take(c, DL_S(";")) || !take(c, DL_S("hex")))
         return false;
-    size_t size = field->size = (size_t)field->total;
-    for (size_t i = 0; i < size; i++) {
-        unsigned byte = 0;
-        for (int half = 0; half < 2; half++)
-            if (!take_nibble(rest, &byte))
-                return false;
-        field->bytes[i] = (uint8_t)byte;
-    }
-    return take(rest, DL_S(";"));
+    field->size = (size_t)size;
+    for (int64_t i = 0; i < size; i++)
+        if (!take_byte(c, &field->bytes[i]))
+            return false;
+    return take(c, DL_S(";"));
 }
 
 /* Gives the size of what ends a long or respaced value, or 0 if it is gone. */
@@ -84,50 +97,55 @@ static size_t read_odd_end(dl_str rest, size_t after_asc, dl_field *field)
 }
 
 /* The `asc` part can hold ";;", so it is skipped by its length, unless a paste changed that. */
-static inline bool take_end(dl_str *rest, dl_field *field)
+INLINE bool take_end(cursor *c, dl_field *field)
 {
+    dl_str rest = rest_of(*c);
     size_t after_asc = sizeof " asc " - 1 + field->size;
-    bool plain = field->size < LONGEST_PRINTED && after_asc < rest->size &&
-                 dl_starts(dl_after(*rest, after_asc), DL_S(";;"));
-    size_t size = plain ? after_asc + 2 : read_odd_end(*rest, after_asc, field);
-    *rest = dl_after(*rest, size);
+    bool plain = field->size < LONGEST_PRINTED && after_asc < rest.size &&
+                 dl_starts(dl_after(rest, after_asc), DL_S(";;"));
+    size_t size = plain ? after_asc + 2 : read_odd_end(rest, after_asc, field);
+    c->at += size;
     /* Without its end, a value of the longest size may be only the start of one. */
     return size > 0 ? field->total >= (int64_t)field->size : field->size != LONGEST_PRINTED;
 }
 
-static inline bool take_valueless(dl_str *rest, dl_field *field)
+INLINE bool take_valueless(cursor *c, dl_field *field)
 {
-    if (!take(rest, DL_S("sql")))
+    if (!take(c, DL_S("sql")))
         return false;
-    field->kind = take(rest, DL_S("default")) ? DL_FIELD_DEFAULT : DL_FIELD_NULL;
-    if (field->kind == DL_FIELD_NULL && !take(rest, DL_S("null")))
+    field->kind = take(c, DL_S("default")) ? DL_FIELD_DEFAULT : DL_FIELD_NULL;
+    if (field->kind == DL_FIELD_NULL && !take(c, DL_S("null")))
         return false;
-    if (take(rest, DL_S(",")) && take(rest, DL_S("size")))
-        take_number(rest);
-    return take(rest, DL_S(";"));
+    if (take(c, DL_S(",")) && take(c, DL_S("size")))
+        take_number(c);
+    return take(c, DL_S(";"));
+}
+
+/* A person's note can stand between two fields. */
+INLINE bool take_position(cursor *c, int64_t position)
+{
+    dl_str near = dl_slice(rest_of(*c), 0, dl_min(rest_of(*c).size, LONGEST_NOTE));
+    if (take_number(c) == position && take(c, DL_S(":")))
+        return true;
+    dl_match next;
+    if (!dl_find(&next_field, near, 0, &next))
+        return false;
+    c->at = near.data + next.start;
+    return take_number(c) == position && take(c, DL_S(":"));
 }
 
 bool dl_next_field(dl_fields *fields, dl_field *field)
 {
-    dl_str rest = fields->rest;
-    if (rest.size == 0)
+    if (fields->rest.size == 0)
         return false;
-    if (take_number(&rest) != fields->position || !take(&rest, DL_S(":"))) {
-        dl_match after_note;
-        dl_str near = dl_slice(fields->rest, 0, dl_min(fields->rest.size, LONGEST_NOTE));
-        if (!dl_find(&next_field, near, 0, &after_note))
-            return false;
-        rest = dl_after(fields->rest, after_note.start);
-        if (take_number(&rest) != fields->position || !take(&rest, DL_S(":")))
-            return false;
-    }
+    cursor c = {fields->rest.data, fields->rest.data + fields->rest.size};
     field->kind = DL_FIELD_VALUE;
     field->size = 0;
     field->total = 0;
     field->external = false;
-    if (take(&rest, DL_S("len")) ? !take_bytes(&rest, field) || !take_end(&rest, field)
-                                 : !take_valueless(&rest, field))
+    if (!take_position(&c, fields->position) ||
+        !(take(&c, DL_S("len")) ? take_bytes(&c, field) && take_end(&c, field) : take_valueless(&c, field)))
         return false;
-    *fields = (dl_fields){rest, fields->position + 1};
+    *fields = (dl_fields){rest_of(c), fields->position + 1};
     return true;
 }

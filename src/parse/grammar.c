@@ -1,82 +1,78 @@
 #include "parse/grammar.h"
 
-/* A number at the very end of a text may have lost digits. */
-#define NUMBER "(\\d++)" DL_LOOSELY("(?!\\z)")
-/* Decimal, hex, two numbers (5.0), or MariaDB's address before the first write. */
-#define TRX_ID "(\\d++(?:\\s\\d++)?+(?![0-9A-Fa-fx])|\\(?[0-9A-Fa-fx]++\\)?)"
-#define NAME                                                                                       \
-    "(`(?:[^`\\n]++|``)*+`|\"(?:[^\"\\n]++|\"\")*+\"" DL_LOOSELY("|'[^'\\n]*+'|[^\\s.`\"]++") ")"
+/* Verbatim, the patterns fit today's servers. Loosely, they also fit old ones, and pastes. */
+#define MAY_LACK(part) DL_LOOSELY("(?:") part DL_LOOSELY(")?+")
+#define MAY_HAVE(part) DL_LOOSELY("(?:" part ")?+")
 /* Whatever a person left out or put in, and what only some servers print. */
 #define GAP " " DL_LOOSELY("[^\\n]{0,60}? ")
-#define TIME                                                                                       \
-    "\\d\\d\\d\\d(?:-\\d\\d-\\d\\d(?:T|\\s++)|\\d\\d\\s++)\\d\\d?+:\\d\\d:\\d\\d(?:\\.\\d++)?+"    \
-    "(?:Z|[-+]\\d\\d:?\\d\\d)?+"
+/* A word at the very end of a text may have lost letters. */
+#define UNCUT DL_LOOSELY("(?!\\z)")
+
+/* An empty group marks what was seen, at less cost than one around it. */
+/* clang-format off */
+#define NUMBER "(\\d++)" UNCUT
+/* Decimal; or two numbers (5.0), hex (5.5), or MariaDB's address before the first write. */
+#define TRX_ID "(\\d++" DL_LOOSELY("(?:\\s\\d++)?+(?![0-9a-fx])|\\(?[0-9a-fx]++\\)?") ")"
+#define NAME "(`[^`\\n]*+`" DL_LOOSELY("(?:`[^`\\n]*+`)*+|(?:\"[^\"\\n]*+\")++|'[^'\\n]*+'|[^\\s.`\"]++") ")"
+#define TIME "\\d{4}(?:-\\d\\d-\\d\\d(?:T|\\s++)|\\d\\d\\s++)\\d\\d?+:\\d\\d:\\d\\d(?:\\.\\d++)?+" \
+             "(?:Z|[-+]\\d\\d:?\\d\\d)?+"
 #define HANDLE "(?:0x)?+[0-9a-f]{3,16}+"
 #define LEVEL "\\[(?:Note|Warning|ERROR|System)\\]"
 
 DL_PHRASE(transaction,
-          "\\GTRANSACTION " TRX_ID
-          "~, (?:ACTIVE|(?=\\.\\.|…))(?: \\(PREPARED\\))?+(?: (\\d++) sec)?+"
-          "(?:~, process no \\d++)?+(?:~, OS thread id \\d++)?+"
-          "(?: (starting index read|inserting|fetching rows|updating or deleting|"
-          "setting (?:auto-inc|table) lock|(?<!\\n)(?-i)[a-z][-a-z\\x20]*+(?=[,\\n])))?+"
-          "(?: recovered trx)?+(?:~, thread declared inside InnoDB \\d++)?+");
+    "\\GTRANSACTION " TRX_ID "~, " DL_LOOSELY("(?:(?=\\.\\.|…)|") "ACTIVE" DL_LOOSELY(")")
+    MAY_HAVE(" \\(PREPARED\\)") MAY_LACK(" (\\d++) sec")
+    MAY_HAVE("~, process no \\d++") MAY_HAVE("~, OS thread id \\d++")
+    MAY_LACK(" (starting index read|inserting|fetching rows|updating or deleting"
+             DL_LOOSELY("|setting (?:auto-inc|table) lock|(?<!\\n)(?-i)[a-z][-a-z\\x20]*+(?=[,\\n])") ")")
+    MAY_HAVE(" recovered trx") MAY_HAVE("~, thread declared inside InnoDB \\d++"));
 
 DL_PHRASE(tables, "\\Gmysql tables in use (\\d++)~, locked " NUMBER);
 
-DL_PHRASE(thread, "\\G(?:MySQL|(MariaDB)) thread id (\\d++)~,(?: OS thread handle ([^\\s,]++)~,)?+"
-                  "(?: query id " NUMBER ")?+");
+DL_PHRASE(thread,
+    "\\G(?:MySQL|MariaDB()) thread id (\\d++)~,"
+    MAY_LACK(" OS thread handle ([^," DL_LOOSELY("\\s") "\\n]++)~,") MAY_LACK(" query id " NUMBER));
 
-DL_PHRASE(
-    counts,
-    "\\G(?:(?:LOCK WAIT|ROLLING BACK|COMMITTING|que state \\d++) )?+(\\d++) lock struct~\\(s\\)"
-    "(?:~, heap size " NUMBER ")?+(?:~, (\\d++) row lock~\\(s\\))?+"
-    "(?:~, holds adaptive hash latch)?+(?:~, undo log entries " NUMBER ")?+"
-    "((?=\\r?\\n)|(?! (?:,|\\.\\.|\\z)))?");
+DL_PHRASE(counts,
+    "\\G(?:LOCK WAIT " DL_LOOSELY("|ROLLING BACK |COMMITTING |que state \\d++ ") ")?+"
+    "(\\d++) lock struct~\\(s\\)" MAY_LACK("~, heap size " NUMBER) MAY_LACK("~, (\\d++) row lock~\\(s\\)")
+    MAY_HAVE("~, holds adaptive hash latch") "(?:~, undo log entries " NUMBER ")?+"
+    MAY_LACK("(" DL_LOOSELY("(?=\\r?\\n)|(?! (?:,|\\.\\.|\\z))") ")"));
 
 /* A bare index name can hold anything, even " of table ". */
-DL_PHRASE(lock, "\\G(?:RECORD LOCKS|(TABLE LOCK))(?: space id (\\d++) page no " NUMBER ")?+"
-                "(?: n bits \\d++)?+"
-                "(?:(?(1)|" GAP "index (\\S++" DL_LOOSELY(
-                    "|[^\\n]{1,200}?") ")\\s++of) table "
-                                       "(?:" NAME "~\\.~)?+" NAME DL_LOOSELY(
-                                           "(?= (?:/\\*|trx|lock|\\.\\.|…)|(?<=[`\"])(?! \\.| "
-                                           "\\z))") "(?: /\\*([^*]*+)\\*/)?+|" GAP
-                                                    "index\\s++([^\\s.]++)(?=\\s))?+"
-                                                    "(?:" GAP "trx id " TRX_ID DL_LOOSELY(
-                                                        "(?!\\z)") ")?+"
-                                                                   "(?:" GAP
-                                                                   "lock[\\s_]*+mode "
-                                                                   "(I?[SX]|AUTO-~INC|\\d++)(?!\\z)"
-                                                                   "(?: locks (?:(gap before "
-                                                                   "rec)|(rec but no~t gap)))?+( "
-                                                                   "insert intention)?+"
-                                                                   "( waiting(?! for "
-                                                                   "this))?+" DL_LOOSELY(
-                                                                       "(?:[\\x20.…]*+(supremum))?+"
-                                                                       "(?(14)|(?:(?=\\x20*+(?:[li]"
-                                                                       "[\\x20a-z]*+)?\\z| "
-                                                                       "locks)())?)") ")?+"
-                                                                                      "(?(6)|(?(10)"
-                                                                                      "|(*FAIL)))");
+DL_PHRASE(lock,
+    "\\G(?:RECORD LOCKS|TABLE LOCK())" MAY_LACK(" space id (\\d++) page no " NUMBER) MAY_LACK(" n bits \\d++")
+    DL_LOOSELY("(?|(?(1)|") GAP "index (\\S++" DL_LOOSELY("|[^\\n]{1,200}?") ")" DL_LOOSELY("(?=\\s)") " of"
+    DL_LOOSELY(")") " table " MAY_LACK(NAME "~\\.~") NAME
+    DL_LOOSELY("(?= (?:/\\*|trx|lock|\\.\\.|…)|(?<=[`\"])(?! \\.| \\z))") "(?: /\\*([^*]*+)\\*/)?+"
+    DL_LOOSELY("|" " [^\\n]{0,60}? index\\s++([^\\s.]++)(?=\\s))?+")
+    MAY_LACK(GAP "trx id " TRX_ID UNCUT)
+    MAY_LACK(GAP "lock[\\s_]*+mode (I?[SX]" DL_LOOSELY("|AUTO- INC|\\d++") ")" UNCUT
+             "(?: locks (?:gap before rec()|rec but no~t gap()))?+(?: insert intention())?+"
+             "(?: waiting" DL_LOOSELY("(?! for this)") "())?+" MAY_HAVE("[\\x20.…]*+supremum()")
+             MAY_HAVE("(?(13)|(?=\\x20*+(?:[li][\\x20a-z]*+)?\\z| locks)())"))
+    DL_LOOSELY("(?(6)|(?(9)|(*FAIL)))"));
 
 DL_PHRASE(record,
-          "\\GRecord lock~, heap no " NUMBER "(?: PHYSICAL RECORD~: n[\\s_]?+fields (\\d++)~;"
-          "(?: compact format| ([12]-byte offsets))?+(?:~; info bits " NUMBER ")?+)?+");
+    "\\GRecord lock~, heap no " NUMBER
+    MAY_LACK(" PHYSICAL RECORD~: n" DL_LOOSELY("[\\s") "_" DL_LOOSELY("]?+") "fields (\\d++)~;"
+             MAY_LACK(" (compact" DL_LOOSELY("|[12]-byte") ") " DL_LOOSELY("(?:offsets|") "format" DL_LOOSELY(")"))
+             MAY_LACK("~; info bits " NUMBER)));
 
 DL_PHRASE(heading,
-          "\\G(?:(" TIME ")(?: (\\d++) " LEVEL "(?: \\[MY-\\d++\\])?+| " HANDLE ")?+)?+"
-          "(?:\\s*+(?:\\[InnoDB\\]|InnoDB:))?+\\s*+(?:(\\*++) )?+(?:\\(~(\\d{1,6}+)~\\) )?+"
-          "(?:(?(3)|(?(4)|(*FAIL)))(TRANSACTION)(?:~(?::|：)|(?=\\r?\\n))"
-          "|(HOLDS THE LOCK)(?:~\\(S\\))?+:?+"
-          "|(WAITING FOR TH(?:IS|E) LOCK)(?: TO BE GRANTED)?+:?+"
-          "|(CONFLICTING WITH):?+"
-          "|WE ROLL BACK(?| TRANSACTION \\(~(\\d++)~\\)|())"
-          "|(Transactions deadlock detected)(?:~, dumping detailed information\\.?+)?+"
-          "|(TOO DEEP OR LONG SEARCH)(?: IN THE LOCK TABLE WAITS-~FOR GRAPH"
-          "(?:~, WE WILL ROLL BACK FOLLOWING TRANSACTION)?+)?+"
-          "|LATEST DETECTED DEADLOCK(?|[-=\\s]*+(" TIME ")(?:\\x20++" HANDLE ")?+|[-=\\s]*+()))"
-          "(?:\\x20*+\\(\\w++\\.cc?:\\d++\\))?+"); /* MySQL 8.0 can name its source line */
+    "\\G(?:(?![*])(?:(" TIME ")(?: (\\d++) " LEVEL "(?: \\[MY-\\d++\\])?+| " HANDLE ")?+)?+"
+    "(?:\\s*+(?:\\[InnoDB\\]|InnoDB:))?+\\s*+)?+(?:(\\*++) )?+(?:\\(~(\\d{1,6}+)~\\) )?+"
+    "(?:" DL_LOOSELY("(?(3)|(?(4)|(*FAIL)))") "TRANSACTION()" DL_LOOSELY("(?:(?=\\r?\\n)| ：| ") ":" DL_LOOSELY(")")
+    "|HOLDS THE LOCK()" MAY_LACK("~\\(S\\)") MAY_LACK(":")
+    "|WAITING FOR TH" DL_LOOSELY("(?:E|") "IS" DL_LOOSELY(")") " LOCK()" MAY_LACK(" TO BE GRANTED") MAY_LACK(":")
+    "|CONFLICTING WITH()" MAY_LACK(":")
+    "|WE ROLL BACK(?| TRANSACTION \\(~(\\d++)~\\)|())"
+    "|Transactions deadlock detected()" MAY_LACK("~, dumping detailed information" MAY_LACK("\\."))
+    "|TOO DEEP OR LONG SEARCH()" MAY_LACK(" IN THE LOCK TABLE WAITS-~FOR GRAPH"
+                                          MAY_LACK("~, WE WILL ROLL BACK FOLLOWING TRANSACTION"))
+    "|LATEST DETECTED DEADLOCK(?|[-=\\s]*+(" TIME ")(?:\\x20++" HANDLE ")?+|[-=\\s]*+()))"
+    "(?:\\x20*+\\(\\w++\\.cc?:\\d++\\))?+"); /* MySQL 8.0 can name its source line */
+/* clang-format on */
 
 DL_PHRASE(message, "\\G" TIME " (?:" HANDLE "|\\d++)?+ " LEVEL "[^\\n]*+\\n?");
 
@@ -119,13 +115,31 @@ static unsigned candidates(char first)
 
 static dl_regex *pattern_of(dl_token_kind kind)
 {
-    dl_regex *const patterns[] = {&transaction, &tables, &thread,  &lock,     &record,
-                                  &heading,     &counts, &message, &elsewhere};
-    return patterns[kind];
+    switch (kind) {
+    case DL_TOKEN_TRANSACTION:
+        return &transaction;
+    case DL_TOKEN_TABLES:
+        return &tables;
+    case DL_TOKEN_THREAD:
+        return &thread;
+    case DL_TOKEN_LOCK:
+        return &lock;
+    case DL_TOKEN_RECORD:
+        return &record;
+    case DL_TOKEN_HEADING:
+        return &heading;
+    case DL_TOKEN_COUNTS:
+        return &counts;
+    case DL_TOKEN_MESSAGE:
+        return &message;
+    default:
+        return &elsewhere;
+    }
 }
 
 bool dl_token_at(dl_str text, size_t at, dl_token *token)
 {
+    token->verbatim = false;
     for (unsigned left = at < text.size ? candidates(text.data[at]) : 0; left; left &= left - 1) {
         token->kind = (dl_token_kind)__builtin_ctz(left);
         if (dl_find(pattern_of(token->kind), text, at, &token->match))
@@ -157,11 +171,24 @@ static dl_token_kind kind_of_line(const char *line)
     }
 }
 
+/* Only the prefix of a report's opening line matters, so that of a heading is not read. */
+static size_t after_log_prefix(dl_str text, size_t at)
+{
+    enum { LONGEST = 80 };
+    const char *line = text.data + at, *stars = memchr(line, '*', dl_min(text.size - at, LONGEST));
+    return stars && !memchr(line, '\n', (size_t)(stars - line)) ? (size_t)(stars - text.data) : at;
+}
+
 bool dl_verbatim_token_at(dl_str text, size_t at, dl_token *token)
 {
     token->kind = at + sizeof "2027" < text.size ? kind_of_line(text.data + at) : DL_TOKEN_END;
-    return token->kind != DL_TOKEN_END &&
-           dl_find_verbatim(pattern_of(token->kind), text, at, &token->match);
+    size_t from = token->kind == DL_TOKEN_HEADING ? after_log_prefix(text, at) : at;
+    if (token->kind == DL_TOKEN_END || !dl_find_verbatim(pattern_of(token->kind), text, from, &token->match))
+        return false;
+    token->match.start = at;
+    token->verbatim = true;
+    return token->kind == DL_TOKEN_THREAD || token->kind == DL_TOKEN_HEADING ||
+           (token->match.end < text.size && text.data[token->match.end] == '\n');
 }
 
 /* Lines are searched in windows, so that many tokens on one long line cost no more than on many. */

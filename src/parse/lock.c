@@ -30,8 +30,7 @@ static dl_str unquote(dl_arena *arena, dl_str name)
 
 static void read_names(dl_arena *arena, const dl_token *token, dl_lock *lock)
 {
-    size_t index = dl_token_has(token, DL_LOCK_INDEX) ? DL_LOCK_INDEX : DL_LOCK_LONE_INDEX;
-    lock->index = unquote(arena, dl_token_text(token, index));
+    lock->index = unquote(arena, dl_token_text(token, DL_LOCK_INDEX));
     lock->schema = unquote(arena, dl_token_text(token, DL_LOCK_SCHEMA));
     lock->table = unquote(arena, dl_token_text(token, DL_LOCK_TABLE));
 
@@ -90,36 +89,30 @@ void dl_read_lock(dl_arena *arena, const dl_token *token, dl_lock *lock)
             (dl_record){SUPREMUM_HEAP_NO, DL_UNKNOWN, DL_UNKNOWN, .supremum = true};
 }
 
-/* A field's line is as long as its length says, unless another line was joined to it. */
-static bool is_field_line(dl_str line)
+/* The size of the field's line that starts `line`, or 0 if that is no such line or has another
+ * joined to it. The line of a short value is as long as its length says. */
+static size_t field_line_size(dl_str line)
 {
-    enum {
-        SHORTEST = sizeof "0: SQL NULL;" - 1,
-        FRAME = sizeof " 999: len 29; hex ; asc ;;",
-        CUT_AT = 30
-    };
-    if (line.size < SHORTEST || line.data[line.size - 1] != ';' ||
-        !dl_is_digit(line.data[line.data[0] == ' ']))
-        return false;
-    size_t at = 1, length = 0;
-    while (at < sizeof " 999" && line.data[at] != ':')
-        at++;
-    for (at += sizeof ": len"; at < line.size && dl_is_digit(line.data[at]) && length < CUT_AT;
-         at++)
-        length = 10 * length + (size_t)(line.data[at] - '0');
-    return length >= CUT_AT || line.size <= FRAME + 3 * length;
+    enum { SHORTEST = sizeof " 999: len 9;", LONGEST = 256, WITHOUT_VALUE = 32, CUT_AT = 30 };
+    if (line.size < SHORTEST || line.data[0] != ' ' || !dl_is_digit(line.data[1]))
+        return 0;
+    size_t at = line.data[2] == ':' ? sizeof " 9: len" : line.data[3] == ':' ? sizeof " 99: len" : sizeof " 999: len";
+    size_t length = (size_t)(line.data[at++] - '0');
+    if (dl_is_digit(line.data[at]))
+        length = 10 * length + (size_t)(line.data[at++] - '0');
+    size_t size = at + sizeof "; hex ; asc ;;" - 1 + 3 * length;
+    if (length < CUT_AT)
+        return size < line.size && line.data[size] == '\n' && line.data[size - 1] == ';' ? size : 0;
+    size = dl_line_end(dl_slice(line, 0, dl_min(line.size, length == CUT_AT ? LONGEST : WITHOUT_VALUE)), 0);
+    return line.data[size - 1] == ';' ? size : 0;
 }
 
 /* Steps over up to `count` field lines, and gives how many are left. */
 static int64_t skip_field_lines(dl_str text, size_t *at, int64_t count)
 {
-    enum { LONGEST = 256 };
-    for (; count > 0 && *at < text.size && text.data[*at] == '\n'; count--) {
-        size_t end = dl_line_end(dl_slice(text, 0, dl_min(*at + LONGEST, text.size)), *at + 1);
-        if (!is_field_line(dl_slice(text, *at + 1, end)))
-            break;
-        *at = end;
-    }
+    for (size_t size; count > 0 && *at < text.size && text.data[*at] == '\n' &&
+                      (size = field_line_size(dl_after(text, *at + 1))) > 0; count--)
+        *at += 1 + size;
     return count;
 }
 
@@ -150,7 +143,7 @@ dl_dump_state dl_read_record(dl_str text, const dl_token *token, dl_record *reco
     record->heap_no = dl_token_number(token, DL_RECORD_HEAP_NO);
     record->field_count = dl_token_number(token, DL_RECORD_FIELDS);
     record->info_bits = dl_token_number(token, DL_RECORD_INFO);
-    record->redundant = dl_token_has(token, DL_RECORD_REDUNDANT);
+    record->redundant = dl_ends(dl_token_text(token, DL_RECORD_FORMAT), DL_S("-byte"));
     record->supremum = record->heap_no == SUPREMUM_HEAP_NO;
 
     size_t start = token->match.end, end = start;

@@ -26,7 +26,7 @@ bool dl_line_after_statement(dl_str text, size_t start, dl_token *token)
 {
     dl_str near = dl_slice(text, 0, dl_min(start + STATEMENT_REACH, text.size));
     for (size_t at = start + 1; at < near.size; at = dl_line_end(near, at) + 1)
-        if (dl_verbatim_token_at(text, at, token))
+        if (dl_verbatim_token_at(text, at, token) || (at > start + 1 && dl_token_at(text, at, token)))
             return memchr(text.data + start, '[', at - start) == NULL; /* as in a log message */
     return false;
 }
@@ -96,10 +96,15 @@ static bool starts_line(dl_str text, size_t at)
     return at == 0 || text.data[at - 1] == '\n';
 }
 
+static bool has_slashes(dl_str text)
+{
+    return memchr(text.data, '/', text.size) != NULL && dl_contains(text, DL_S("//"));
+}
+
 dl_str dl_without_notes(dl_str statement, bool annotated)
 {
     if (!annotated && dl_line_end(statement, 0) == statement.size &&
-        !dl_contains(statement, DL_S("//")) && statement.size > sizeof "………")
+        !has_slashes(statement) && statement.size > sizeof "………")
         return statement;
     size_t end = 0;
     dl_str rest = statement;
