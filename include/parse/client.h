@@ -4,6 +4,7 @@
 #include "model/deadlock.h"
 
 /* Reads from `at`, just after the query id, and gives where it ends and the statement may start. */
-size_t dl_read_client(dl_arena *arena, dl_str text, size_t at, dl_transaction *transaction);
+size_t dl_read_client(dl_arena *arena, dl_str text, size_t at, bool verbatim,
+                      dl_transaction *transaction);
 
 #endif

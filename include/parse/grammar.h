@@ -5,23 +5,32 @@
 #include "base/regex.h"
 
 typedef enum {
-    DL_TOKEN_TRANSACTION, /* TRANSACTION 7, ACTIVE 0 sec inserting */
-    DL_TOKEN_TABLES,      /* mysql tables in use 1, locked 1 */
-    DL_TOKEN_THREAD,      /* MySQL thread id 9, OS thread handle 1, query id 70 */
-    DL_TOKEN_LOCK,        /* RECORD LOCKS ..., TABLE LOCK ... */
-    DL_TOKEN_RECORD,      /* Record lock, heap no 3 PHYSICAL RECORD: ... */
-    DL_TOKEN_HEADING,     /* an opening line or a *** line, with its log prefix */
-    DL_TOKEN_COUNTS,      /* 3 lock struct(s), heap size 1128, ... */
-    DL_TOKEN_MESSAGE,     /* any other message of an error log, with its newline */
-    DL_TOKEN_ELSEWHERE,   /* starts text that looks like a report and is none */
+    DL_TOKEN_LOCK,      /* RECORD LOCKS ..., TABLE LOCK ... */
+    DL_TOKEN_RECORD,    /* Record lock, heap no 3 PHYSICAL RECORD: ... */
+    DL_TOKEN_HEADING,   /* an opening line or a *** line, with its log prefix */
+    DL_TOKEN_MEMBER,    /* any of a transaction's four first lines, up to the query id */
+    DL_TOKEN_MESSAGE,   /* any other message of an error log, with its newline */
+    DL_TOKEN_ELSEWHERE, /* starts text that looks like a report and is none */
     DL_TOKEN_END,
 } dl_token_kind;
 
 /* The groups of each token. */
-enum { DL_TRX_ID = 1, DL_TRX_SECONDS, DL_TRX_OPERATION };
-enum { DL_TABLES_IN_USE = 1, DL_TABLES_LOCKED };
-enum { DL_THREAD_MARIADB = 1, DL_THREAD_ID, DL_THREAD_HANDLE, DL_THREAD_QUERY };
-enum { DL_COUNTS_STRUCTS = 1, DL_COUNTS_HEAP, DL_COUNTS_ROWS, DL_COUNTS_UNDO, DL_COUNTS_WHOLE };
+enum {
+    DL_TRX_ID = 1,
+    DL_TRX_SECONDS,
+    DL_TRX_OPERATION,
+    DL_TABLES_IN_USE,
+    DL_TABLES_LOCKED,
+    DL_COUNTS_STRUCTS,
+    DL_COUNTS_HEAP,
+    DL_COUNTS_ROWS,
+    DL_COUNTS_UNDO,
+    DL_COUNTS_WHOLE,
+    DL_THREAD_MARIADB,
+    DL_THREAD_ID,
+    DL_THREAD_HANDLE,
+    DL_THREAD_QUERY,
+};
 enum { DL_RECORD_HEAP_NO = 1, DL_RECORD_FIELDS, DL_RECORD_FORMAT, DL_RECORD_INFO };
 enum { DL_ELSEWHERE_WAITER = 1, DL_ELSEWHERE_LIST };
 enum {
@@ -85,6 +94,15 @@ static inline bool dl_token_has(const dl_token *token, size_t group)
 static inline int64_t dl_token_number(const dl_token *token, size_t group)
 {
     return dl_number(dl_token_text(token, group));
+}
+
+/* The line that a member token starts with, by its first group. */
+static inline size_t dl_member_line(const dl_token *member)
+{
+    return dl_token_has(member, DL_TRX_ID)           ? DL_TRX_ID
+           : dl_token_has(member, DL_TABLES_IN_USE)  ? DL_TABLES_IN_USE
+           : dl_token_has(member, DL_COUNTS_STRUCTS) ? DL_COUNTS_STRUCTS
+                                                     : DL_THREAD_ID;
 }
 
 /* Which heading it is, from DL_HEADING_MEMBER on. */

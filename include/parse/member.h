@@ -4,10 +4,9 @@
 #include "model/deadlock.h"
 #include "parse/grammar.h"
 
-/* Reads a transaction, tables, counts or thread token into `member`. */
-void dl_read_member_line(dl_arena *arena, const dl_token *token, dl_transaction *member);
+void dl_read_member_lines(dl_arena *arena, const dl_token *token, dl_transaction *member);
 
-/* Whether `member` already has that line, or is past it. */
-bool dl_member_is_past(const dl_transaction *member, dl_token_kind kind);
+/* Whether `member` already has that line, as dl_member_line names it, or is past it. */
+bool dl_member_is_past(const dl_transaction *member, size_t line);
 
 #endif

@@ -57,7 +57,7 @@ void dl_advance_in_member(dl_parser *p, dl_transaction *member, size_t end);
 
 /* Each takes in the current token, and moves on to the next. */
 void dl_on_heading(dl_parser *p);
-void dl_on_member_line(dl_parser *p);
+void dl_on_member_lines(dl_parser *p);
 void dl_on_lock(dl_parser *p);
 void dl_on_record(dl_parser *p);
 

@@ -19,7 +19,8 @@ static bool goes_on(dl_str text, size_t line_end)
 {
     dl_token next;
     return line_end + 1 < text.size && text.data[line_end + 1] != '\n' &&
-           (!dl_token_at(text, line_end + 1, &next) || next.kind == DL_TOKEN_COUNTS);
+           (!dl_token_at(text, line_end + 1, &next) ||
+            (dl_is_digit(text.data[line_end + 1]) && next.kind == DL_TOKEN_MEMBER));
 }
 
 static bool is_broken_lock(dl_str text, size_t start)

@@ -122,6 +122,13 @@ static shape *shape_of(shapes *known, dl_str prefix)
     return last;
 }
 
+static size_t kind_of_line(const dl_token *token)
+{
+    return token->kind == DL_TOKEN_HEADING  ? DL_TOKEN_END + DL_THREAD_ID + dl_heading_kind(token)
+           : token->kind == DL_TOKEN_MEMBER ? DL_TOKEN_END + dl_member_line(token)
+                                            : token->kind;
+}
+
 static void learn(shapes *known, dl_str line)
 {
     dl_token token;
@@ -138,7 +145,7 @@ static void learn(shapes *known, dl_str line)
     shape *seen = shape_of(known, prefix);
     if (dl_starts(seen->sample, prefix))
         seen->sample = prefix;
-    seen->kinds |= 1U << (heading ? DL_TOKEN_END + dl_heading_kind(&token) : token.kind);
+    seen->kinds |= 1U << kind_of_line(&token);
 }
 
 /* A logger gives every line its prefix, so one without it comes from another program. */

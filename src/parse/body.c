@@ -50,23 +50,22 @@ void dl_advance_in_member(dl_parser *p, dl_transaction *member, size_t end)
 {
     dl_advance(p, end);
     dl_match start;
-    if (p->draft.annotated && p->token.kind > DL_TOKEN_THREAD && p->token.kind != DL_TOKEN_COUNTS &&
+    if (p->draft.annotated && p->token.kind != DL_TOKEN_MEMBER &&
         dl_find(&statement_start, dl_slice(p->text, 0, p->token.match.start), end, &start))
         read_statement(p, member, 0, start.start);
 }
 
 /* The member that a line belongs to. NULL where the line only repeats what was read. */
-static dl_transaction *member_for_line(dl_parser *p)
+static dl_transaction *member_for_line(dl_parser *p, size_t line)
 {
     dl_transaction *last = dl_last_member(p);
-    dl_token_kind kind = p->token.kind;
-    if (last != NULL && !dl_member_is_past(last, kind))
+    if (last != NULL && !dl_member_is_past(last, line))
         return last;
     if (last != NULL && p->draft.headed) {
-        bool another = kind == DL_TOKEN_TRANSACTION
-                           ? !dl_equal(dl_token_text(&p->token, DL_TRX_ID), last->id)
-                           : kind == DL_TOKEN_THREAD && last->waits != NULL &&
-                                 dl_token_number(&p->token, DL_THREAD_ID) != last->thread_id;
+        int64_t thread = dl_token_number(&p->token, DL_THREAD_ID);
+        bool another = line == DL_TRX_ID ? !dl_equal(dl_token_text(&p->token, DL_TRX_ID), last->id)
+                                         : last->waits != NULL && thread != DL_UNKNOWN &&
+                                               thread != last->thread_id;
         if (!another)
             return NULL;
     }
@@ -76,37 +75,39 @@ static dl_transaction *member_for_line(dl_parser *p)
 
 DL_REGEX(note_on_line, "\\G[ \\t]++(?:#|//|<?--).{0,200}+(?=\\n)");
 
-void dl_on_member_line(dl_parser *p)
+/* From the end of the query id on. */
+static void read_client_and_statement(dl_parser *p, dl_transaction *member, size_t at)
 {
-    p->elsewhere = p->elsewhere && p->token.kind != DL_TOKEN_TRANSACTION;
-    size_t start = p->token.match.start, end = p->token.match.end;
-    dl_transaction *member = p->elsewhere ? NULL : member_for_line(p);
-    if (member == NULL) {
-        p->draft.damaged = dl_is_drafting(p);
-        dl_advance(p, end);
-        return;
-    }
-    dl_read_member_line(p->arena, &p->token, member);
-    if (p->token.kind != DL_TOKEN_THREAD) {
-        expect_line_end(p, start, end);
-        dl_advance_in_member(p, member, end);
-        return;
-    }
-    p->draft.deadlock.mariadb = dl_token_has(&p->token, DL_THREAD_MARIADB);
-    if (member->query_id == DL_UNKNOWN) {
-        dl_advance_in_member(p, member, end);
-        p->draft.damaged = true;
-        return;
-    }
-    end = dl_read_client(p->arena, p->text, end, member);
-    expect_line_end(p, start, end);
-    p->draft.damaged |= dl_line_end(p->text, p->token.match.end) < end;
+    size_t start = p->token.match.start,
+           end = dl_read_client(p->arena, p->text, at, p->token.verbatim, member);
+    expect_line_end(p, at, end);
+    size_t thread_line = end - start - dl_line_start(dl_after(p->text, start), at - start);
     dl_match note;
     if (p->draft.damaged && dl_find(&note_on_line, p->text, end, &note)) {
         p->draft.annotated = true;
         end = note.end;
     }
-    read_statement(p, member, end - start, end);
+    read_statement(p, member, thread_line, end);
+}
+
+void dl_on_member_lines(dl_parser *p)
+{
+    size_t line = dl_member_line(&p->token), end = p->token.match.end;
+    p->elsewhere = p->elsewhere && line != DL_TRX_ID;
+    dl_transaction *member = p->elsewhere ? NULL : member_for_line(p, line);
+    if (member == NULL) {
+        p->draft.damaged = dl_is_drafting(p);
+        dl_advance(p, end);
+        return;
+    }
+    dl_read_member_lines(p->arena, &p->token, member);
+    p->draft.deadlock.mariadb |= dl_token_has(&p->token, DL_THREAD_MARIADB);
+    if (member->query_id != DL_UNKNOWN) {
+        read_client_and_statement(p, member, end);
+    } else {
+        expect_line_end(p, end, end);
+        dl_advance_in_member(p, member, end);
+    }
 }
 
 /* Headings say which lock is the awaited one. Where they are gone, it is the last that waits. */

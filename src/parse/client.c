@@ -13,11 +13,13 @@
 #define STATEMENT                                                                                  \
     "(?:(?:select|insert|delete|replace|with|load|call|create|alter|lock)\\b|/\\*|\\( select|"     \
     "update(?:\\x20++\\S|\\s++(?!insert|replace|load|/\\*|\\*|\\.\\.|\\d{4}-)\\S))"
-#define WORD "(?:\\x20++|\\s++(?!" STATEMENT "))[^\\s[*]++"
+#define WORD                                                                                       \
+    DL_LOOSELY("(?:\\x20++|\\s++(?!" STATEMENT "))(?:") "\\x20" DL_LOOSELY(")?+") "[^\\s[*]++"
 
 /* A known state marks the end, even if the line was wrapped or the statement joined to it. */
-DL_PHRASE(with_state, "\\G((?:" WORD "(?:" WORD ")+?){0,1}?)\\s++(" STATE ")"
-                      "(?=[\\x20\\t]*+(?:[\\r\\n#]|//|--\\s|\\*\\*\\*|\\.\\.\\.)| " STATEMENT ")");
+DL_PHRASE(with_state, "\\G(" DL_LOOSELY("|") WORD
+          "(?:" WORD ")+?)" DL_LOOSELY("(?=\\s)") " (" STATE ")(?=\\n" DL_LOOSELY(
+              "|[\\x20\\t]*+(?:[\\r\\n#]|//|--\\s|\\*\\*\\*|\\.\\.\\.)| " STATEMENT) ")");
 DL_PHRASE(without_state, "\\G(?:(?:\\x20++\\S++){2}[^\\n]*?(?=\\x20(?<!for\\x20)" STATEMENT ")|"
                          "[^\\n]*?(?=\\x20++(?:#|//|\\*\\*\\*)|\\d{4}-\\d\\d-\\d\\d|\\r?\\n|\\z))");
 /* A replica's applier has a state and no client. */
@@ -26,27 +28,17 @@ DL_PHRASE(no_client, "\\G (?:<|\\w+_rows_log_event|(?:Slave|Replica|Waiting|Read
 
 static bool is_address(dl_str word)
 {
-    size_t dots = 0, colons = 0, letters = 0;
-    for (size_t i = 0; i < word.size; i++) {
-        dots += word.data[i] == '.';
-        colons += word.data[i] == ':';
-        letters += word.data[i] > ':';
-    }
-    return colons >= 2 || (dots == 3 && letters == 0);
-}
-
-static dl_str first_word(dl_str text)
-{
-    size_t size = 0;
-    while (size < text.size && text.data[size] != ' ')
-        size++;
-    return dl_slice(text, 0, size);
+    size_t dots = 0, at = 0;
+    for (; at < word.size && word.data[at] <= '9'; at++)
+        dots += word.data[at] == '.';
+    return at == word.size ? dots == 3 : memchr(word.data, ':', word.size) != NULL;
 }
 
 static dl_str take_word(dl_str *words)
 {
-    dl_str word = first_word(*words);
-    *words = dl_after(*words, dl_min(word.size + 1, words->size));
+    const char *space = words->size > 0 ? memchr(words->data, ' ', words->size) : NULL;
+    dl_str word = space ? dl_slice(*words, 0, (size_t)(space - words->data)) : *words;
+    *words = dl_after(*words, word.size + (space != NULL));
     return word;
 }
 
@@ -59,24 +51,37 @@ static dl_str or_null(dl_str text)
 static void take_host(dl_str *words, dl_transaction *transaction)
 {
     transaction->host = or_null(take_word(words));
-    if (is_address(first_word(*words)))
-        transaction->ip = take_word(words);
-    else if (is_address(transaction->host))
+    dl_str rest = *words, second = take_word(&rest);
+    if (rest.size > 0 && is_address(second)) {
+        transaction->ip = second;
+        *words = rest;
+    } else if (is_address(transaction->host)) {
         transaction->ip = transaction->host;
+    }
 }
 
-size_t dl_read_client(dl_arena *arena, dl_str text, size_t at, dl_transaction *transaction)
+static void split(dl_str client, dl_str state, dl_transaction *transaction)
+{
+    dl_str words = dl_slice(client, 0, client.size - dl_min(state.size + 1, client.size));
+    take_host(&words, transaction);
+    transaction->client = client;
+    transaction->user = or_null(words);
+    transaction->state = state;
+}
+
+size_t dl_read_client(dl_arena *arena, dl_str text, size_t at, bool verbatim,
+                      dl_transaction *transaction)
 {
     enum { LONGEST = 512 };
     dl_str near = dl_slice(text, 0, dl_min(at + LONGEST, text.size));
     dl_match match = {at, at};
+    if (verbatim && dl_find_verbatim(&with_state, near, at, &match)) {
+        split(dl_slice(text, at + 1, match.end), dl_group(&match, 2), transaction);
+        return match.end;
+    }
     if (dl_find(&with_state, near, at, &match)) {
-        dl_str client = transaction->client = dl_squeeze(arena, dl_group(&match, 0));
-        dl_str state = dl_group(&match, 2);
-        transaction->state = dl_ends(client, state) ? state : dl_squeeze(arena, state);
-        dl_str words = dl_trim(dl_slice(client, 0, client.size - transaction->state.size));
-        take_host(&words, transaction);
-        transaction->user = or_null(words);
+        split(dl_squeeze(arena, dl_group(&match, 0)), dl_squeeze(arena, dl_group(&match, 2)),
+              transaction);
         return match.end;
     }
     dl_find(&without_state, near, at, &match);

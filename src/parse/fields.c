@@ -57,9 +57,28 @@ INLINE bool take_byte(cursor *c, uint8_t *byte)
 {
     enum { DIGIT = 16 };
     static const uint8_t values[256] = {
-        ['0'] = DIGIT, 17, 18, 19, 20, 21, 22, 23, 24, 25,
-        ['A'] = DIGIT + 10, 27, 28, 29, 30, 31,
-        ['a'] = DIGIT + 10, 27, 28, 29, 30, 31,
+        ['0'] = DIGIT,
+        17,
+        18,
+        19,
+        20,
+        21,
+        22,
+        23,
+        24,
+        25,
+        ['A'] = DIGIT + 10,
+        27,
+        28,
+        29,
+        30,
+        31,
+        ['a'] = DIGIT + 10,
+        27,
+        28,
+        29,
+        30,
+        31,
     };
     unsigned digits[2];
     for (int i = 0; i < 2; i++)
@@ -144,7 +163,8 @@ bool dl_next_field(dl_fields *fields, dl_field *field)
     field->total = 0;
     field->external = false;
     if (!take_position(&c, fields->position) ||
-        !(take(&c, DL_S("len")) ? take_bytes(&c, field) && take_end(&c, field) : take_valueless(&c, field)))
+        !(take(&c, DL_S("len")) ? take_bytes(&c, field) && take_end(&c, field)
+                                : take_valueless(&c, field)))
         return false;
     *fields = (dl_fields){rest_of(c), fields->position + 1};
     return true;

@@ -19,25 +19,28 @@
 #define HANDLE "(?:0x)?+[0-9a-f]{3,16}+"
 #define LEVEL "\\[(?:Note|Warning|ERROR|System)\\]"
 
-DL_PHRASE(transaction,
-    "\\GTRANSACTION " TRX_ID "~, " DL_LOOSELY("(?:(?=\\.\\.|…)|") "ACTIVE" DL_LOOSELY(")")
-    MAY_HAVE(" \\(PREPARED\\)") MAY_LACK(" (\\d++) sec")
-    MAY_HAVE("~, process no \\d++") MAY_HAVE("~, OS thread id \\d++")
-    MAY_LACK(" (starting index read|inserting|fetching rows|updating or deleting"
-             DL_LOOSELY("|setting (?:auto-inc|table) lock|(?<!\\n)(?-i)[a-z][-a-z\\x20]*+(?=[,\\n])") ")")
-    MAY_HAVE(" recovered trx") MAY_HAVE("~, thread declared inside InnoDB \\d++"));
+#define NEXT_LINE DL_LOOSELY(" ") MAY_LACK("\\n")
 
-DL_PHRASE(tables, "\\Gmysql tables in use (\\d++)~, locked " NUMBER);
+#define TRANSACTION_LINE \
+    "TRANSACTION " TRX_ID "~, " DL_LOOSELY("(?:(?=\\.\\.|…)|") "ACTIVE" DL_LOOSELY(")") \
+    MAY_HAVE(" \\(PREPARED\\)") MAY_LACK(" (\\d++) sec") \
+    MAY_HAVE("~, process no \\d++") MAY_HAVE("~, OS thread id \\d++") \
+    MAY_LACK(" (starting index read|inserting|fetching rows|updating or deleting" \
+             DL_LOOSELY("|setting (?:auto-inc|table) lock|(?<!\\n)(?-i)[a-z][-a-z\\x20]*+(?=[,\\n])") ")") \
+    MAY_HAVE(" recovered trx") MAY_HAVE("~, thread declared inside InnoDB \\d++")
+#define TABLES_LINE "mysql tables in use (\\d++)~, locked " NUMBER
+#define COUNTS_LINE \
+    "(?:LOCK WAIT " DL_LOOSELY("|ROLLING BACK |COMMITTING |que state \\d++ ") ")?+" \
+    "(\\d++) lock struct~\\(s\\)" MAY_LACK("~, heap size " NUMBER) MAY_LACK("~, (\\d++) row lock~\\(s\\)") \
+    MAY_HAVE("~, holds adaptive hash latch") "(?:~, undo log entries " NUMBER ")?+" \
+    MAY_LACK(DL_LOOSELY("(?:(?=\\r?\\n)|(?! (?:,|\\.\\.|\\z)))") "()")
+#define THREAD_LINE \
+    "(?:MySQL|MariaDB()) thread id (\\d++)~," \
+    MAY_LACK(" OS thread handle ([^," DL_LOOSELY("\\s") "\\n]++)~,") MAY_LACK(" query id " NUMBER)
 
-DL_PHRASE(thread,
-    "\\G(?:MySQL|MariaDB()) thread id (\\d++)~,"
-    MAY_LACK(" OS thread handle ([^," DL_LOOSELY("\\s") "\\n]++)~,") MAY_LACK(" query id " NUMBER));
-
-DL_PHRASE(counts,
-    "\\G(?:LOCK WAIT " DL_LOOSELY("|ROLLING BACK |COMMITTING |que state \\d++ ") ")?+"
-    "(\\d++) lock struct~\\(s\\)" MAY_LACK("~, heap size " NUMBER) MAY_LACK("~, (\\d++) row lock~\\(s\\)")
-    MAY_HAVE("~, holds adaptive hash latch") "(?:~, undo log entries " NUMBER ")?+"
-    MAY_LACK("(" DL_LOOSELY("(?=\\r?\\n)|(?! (?:,|\\.\\.|\\z))") ")"));
+DL_PHRASE(member,
+    "\\G" MAY_LACK(TRANSACTION_LINE) MAY_LACK(NEXT_LINE TABLES_LINE) MAY_LACK(NEXT_LINE COUNTS_LINE)
+    MAY_LACK(NEXT_LINE THREAD_LINE) DL_LOOSELY("(?!\\G)"));
 
 /* A bare index name can hold anything, even " of table ". */
 DL_PHRASE(lock,
@@ -60,8 +63,9 @@ DL_PHRASE(record,
              MAY_LACK("~; info bits " NUMBER)));
 
 DL_PHRASE(heading,
-    "\\G(?:(?![*])(?:(" TIME ")(?: (\\d++) " LEVEL "(?: \\[MY-\\d++\\])?+| " HANDLE ")?+)?+"
-    "(?:\\s*+(?:\\[InnoDB\\]|InnoDB:))?+\\s*+)?+(?:(\\*++) )?+(?:\\(~(\\d{1,6}+)~\\) )?+"
+    "\\G(?:" DL_LOOSELY("(?:") "(" TIME ")" DL_LOOSELY("(?:") " (\\d++) " LEVEL "(?: \\[MY-\\d++\\])?+"
+    DL_LOOSELY("| " HANDLE ")?+)?+") MAY_LACK(" (?:\\[InnoDB\\]|InnoDB:)") "\\s*+)?+"
+    "(?:\\*++ ())?+(?:\\(~(\\d{1,6}+)~\\) )?+"
     "(?:" DL_LOOSELY("(?(3)|(?(4)|(*FAIL)))") "TRANSACTION()" DL_LOOSELY("(?:(?=\\r?\\n)| ：| ") ":" DL_LOOSELY(")")
     "|HOLDS THE LOCK()" MAY_LACK("~\\(S\\)") MAY_LACK(":")
     "|WAITING FOR TH" DL_LOOSELY("(?:E|") "IS" DL_LOOSELY(")") " LOCK()" MAY_LACK(" TO BE GRANTED") MAY_LACK(":")
@@ -71,7 +75,7 @@ DL_PHRASE(heading,
     "|TOO DEEP OR LONG SEARCH()" MAY_LACK(" IN THE LOCK TABLE WAITS-~FOR GRAPH"
                                           MAY_LACK("~, WE WILL ROLL BACK FOLLOWING TRANSACTION"))
     "|LATEST DETECTED DEADLOCK(?|[-=\\s]*+(" TIME ")(?:\\x20++" HANDLE ")?+|[-=\\s]*+()))"
-    "(?:\\x20*+\\(\\w++\\.cc?:\\d++\\))?+"); /* MySQL 8.0 can name its source line */
+    "(?: \\(\\w++\\.cc?:\\d++\\))?+"); /* MySQL 8.0 can name its source line */
 /* clang-format on */
 
 DL_PHRASE(message, "\\G" TIME " (?:" HANDLE "|\\d++)?+ " LEVEL "[^\\n]*+\\n?");
@@ -95,17 +99,17 @@ DL_REGEX(landmark,
 static unsigned candidates(char first)
 {
     static const unsigned table[256] = {
-        ['t'] = MAY(TRANSACTION) | MAY(LOCK) | MAY(HEADING) | MAY(ELSEWHERE),
-        ['m'] = MAY(TABLES) | MAY(THREAD),
-        ['r'] = MAY(LOCK) | MAY(RECORD) | MAY(COUNTS),
-        ['l'] = MAY(COUNTS) | MAY(HEADING) | MAY(ELSEWHERE),
-        ['c'] = MAY(HEADING) | MAY(COUNTS),
-        ['q'] = MAY(COUNTS),
+        ['t'] = MAY(MEMBER) | MAY(LOCK) | MAY(HEADING) | MAY(ELSEWHERE),
+        ['m'] = MAY(MEMBER),
+        ['r'] = MAY(LOCK) | MAY(RECORD) | MAY(MEMBER),
+        ['l'] = MAY(MEMBER) | MAY(HEADING) | MAY(ELSEWHERE),
+        ['c'] = MAY(HEADING) | MAY(MEMBER),
+        ['q'] = MAY(MEMBER),
         ['h'] = MAY(HEADING),
         ['w'] = MAY(HEADING),
         ['('] = MAY(HEADING),
         ['*'] = MAY(HEADING) | MAY(ELSEWHERE),
-        ['0'] = MAY(HEADING) | MAY(COUNTS) | MAY(MESSAGE),
+        ['0'] = MAY(HEADING) | MAY(MEMBER) | MAY(MESSAGE),
         ['e'] = MAY(ELSEWHERE),
         ['-'] = MAY(ELSEWHERE),
         [0xE2] = MAY(ELSEWHERE),
@@ -116,20 +120,14 @@ static unsigned candidates(char first)
 static dl_regex *pattern_of(dl_token_kind kind)
 {
     switch (kind) {
-    case DL_TOKEN_TRANSACTION:
-        return &transaction;
-    case DL_TOKEN_TABLES:
-        return &tables;
-    case DL_TOKEN_THREAD:
-        return &thread;
+    case DL_TOKEN_MEMBER:
+        return &member;
     case DL_TOKEN_LOCK:
         return &lock;
     case DL_TOKEN_RECORD:
         return &record;
     case DL_TOKEN_HEADING:
         return &heading;
-    case DL_TOKEN_COUNTS:
-        return &counts;
     case DL_TOKEN_MESSAGE:
         return &message;
     default:
@@ -151,24 +149,11 @@ bool dl_token_at(dl_str text, size_t at, dl_token *token)
 /* The token that a server's line is, by its first characters. */
 static dl_token_kind kind_of_line(const char *line)
 {
-    switch (line[0]) {
-    case 'T':
-        return line[1] == 'R' ? DL_TOKEN_TRANSACTION : DL_TOKEN_LOCK;
-    case 'm':
-        return DL_TOKEN_TABLES;
-    case 'M':
-        return DL_TOKEN_THREAD;
-    case 'R':
+    if (line[0] == 'R')
         return line[1] == 'E' ? DL_TOKEN_LOCK : DL_TOKEN_RECORD;
-    case 'L':
-        return line[1] == 'O' ? DL_TOKEN_COUNTS : DL_TOKEN_HEADING;
-    case '*':
+    if (line[0] == '*' || line[0] == 'L' || dl_is_digit(line[0]))
         return DL_TOKEN_HEADING;
-    default:
-        return !dl_is_digit(line[0]) ? DL_TOKEN_END
-               : line[4] == '-'      ? DL_TOKEN_HEADING
-                                     : DL_TOKEN_COUNTS;
-    }
+    return line[0] == 'T' ? DL_TOKEN_MEMBER : DL_TOKEN_END;
 }
 
 /* Only the prefix of a report's opening line matters, so that of a heading is not read. */
@@ -181,13 +166,14 @@ static size_t after_log_prefix(dl_str text, size_t at)
 
 bool dl_verbatim_token_at(dl_str text, size_t at, dl_token *token)
 {
-    token->kind = at + sizeof "2027" < text.size ? kind_of_line(text.data + at) : DL_TOKEN_END;
+    token->kind = at + 1 < text.size ? kind_of_line(text.data + at) : DL_TOKEN_END;
     size_t from = token->kind == DL_TOKEN_HEADING ? after_log_prefix(text, at) : at;
-    if (token->kind == DL_TOKEN_END || !dl_find_verbatim(pattern_of(token->kind), text, from, &token->match))
+    if (token->kind == DL_TOKEN_END ||
+        !dl_find_verbatim(pattern_of(token->kind), text, from, &token->match))
         return false;
     token->match.start = at;
     token->verbatim = true;
-    return token->kind == DL_TOKEN_THREAD || token->kind == DL_TOKEN_HEADING ||
+    return token->kind == DL_TOKEN_MEMBER || token->kind == DL_TOKEN_HEADING ||
            (token->match.end < text.size && text.data[token->match.end] == '\n');
 }
 

@@ -96,14 +96,17 @@ static size_t field_line_size(dl_str line)
     enum { SHORTEST = sizeof " 999: len 9;", LONGEST = 256, WITHOUT_VALUE = 32, CUT_AT = 30 };
     if (line.size < SHORTEST || line.data[0] != ' ' || !dl_is_digit(line.data[1]))
         return 0;
-    size_t at = line.data[2] == ':' ? sizeof " 9: len" : line.data[3] == ':' ? sizeof " 99: len" : sizeof " 999: len";
+    size_t at = line.data[2] == ':'   ? sizeof " 9: len"
+                : line.data[3] == ':' ? sizeof " 99: len"
+                                      : sizeof " 999: len";
     size_t length = (size_t)(line.data[at++] - '0');
     if (dl_is_digit(line.data[at]))
         length = 10 * length + (size_t)(line.data[at++] - '0');
     size_t size = at + sizeof "; hex ; asc ;;" - 1 + 3 * length;
     if (length < CUT_AT)
         return size < line.size && line.data[size] == '\n' && line.data[size - 1] == ';' ? size : 0;
-    size = dl_line_end(dl_slice(line, 0, dl_min(line.size, length == CUT_AT ? LONGEST : WITHOUT_VALUE)), 0);
+    size = dl_line_end(
+        dl_slice(line, 0, dl_min(line.size, length == CUT_AT ? LONGEST : WITHOUT_VALUE)), 0);
     return line.data[size - 1] == ';' ? size : 0;
 }
 
@@ -111,7 +114,8 @@ static size_t field_line_size(dl_str line)
 static int64_t skip_field_lines(dl_str text, size_t *at, int64_t count)
 {
     for (size_t size; count > 0 && *at < text.size && text.data[*at] == '\n' &&
-                      (size = field_line_size(dl_after(text, *at + 1))) > 0; count--)
+                      (size = field_line_size(dl_after(text, *at + 1))) > 0;
+         count--)
         *at += 1 + size;
     return count;
 }

@@ -16,29 +16,29 @@ static void read_counts(const dl_token *token, dl_transaction *member)
         member->undo_entries = or_zero(member->undo_entries);
 }
 
-void dl_read_member_line(dl_arena *arena, const dl_token *token, dl_transaction *member)
+void dl_read_member_lines(dl_arena *arena, const dl_token *token, dl_transaction *member)
 {
-    if (token->kind == DL_TOKEN_TRANSACTION) {
+    if (dl_token_has(token, DL_TRX_ID)) {
         member->id = dl_token_text(token, DL_TRX_ID);
         member->active_seconds = dl_token_number(token, DL_TRX_SECONDS);
-        member->operation = dl_squeeze(arena, dl_token_text(token, DL_TRX_OPERATION));
-    } else if (token->kind == DL_TOKEN_TABLES) {
+        member->operation = dl_token_text(token, DL_TRX_OPERATION);
+    }
+    if (!token->verbatim)
+        member->operation = dl_squeeze(arena, member->operation);
+    if (dl_token_has(token, DL_TABLES_IN_USE)) {
         member->tables_in_use = dl_token_number(token, DL_TABLES_IN_USE);
         member->tables_locked = dl_token_number(token, DL_TABLES_LOCKED);
-    } else if (token->kind == DL_TOKEN_COUNTS) {
-        read_counts(token, member);
-    } else {
-        member->thread_id = dl_token_number(token, DL_THREAD_ID);
-        member->thread_handle = dl_token_text(token, DL_THREAD_HANDLE);
-        member->query_id = dl_token_number(token, DL_THREAD_QUERY);
     }
+    if (dl_token_has(token, DL_COUNTS_STRUCTS))
+        read_counts(token, member);
+    member->thread_id = dl_token_number(token, DL_THREAD_ID);
+    member->thread_handle = dl_token_text(token, DL_THREAD_HANDLE);
+    member->query_id = dl_token_number(token, DL_THREAD_QUERY);
 }
 
-bool dl_member_is_past(const dl_transaction *member, dl_token_kind kind)
+bool dl_member_is_past(const dl_transaction *member, size_t line)
 {
-    bool past =
-        member->waits != NULL || member->printed.count > 0 || member->thread_id != DL_UNKNOWN;
-    if (kind != DL_TOKEN_THREAD)
-        past = past || member->lock_structs != DL_UNKNOWN;
-    return past || (kind == DL_TOKEN_TRANSACTION && member->id.data != NULL);
+    return member->waits != NULL || member->printed.count > 0 || member->thread_id != DL_UNKNOWN ||
+           (line != DL_THREAD_ID && member->lock_structs != DL_UNKNOWN) ||
+           (line == DL_TRX_ID && member->id.data != NULL);
 }

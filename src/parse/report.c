@@ -42,7 +42,7 @@ static void step(dl_parser *p)
     else if (kind == DL_TOKEN_ELSEWHERE)
         on_elsewhere(p);
     else
-        dl_on_member_line(p);
+        dl_on_member_lines(p);
     p->last_end = dl_max(p->last_end, end);
 }
 
@@ -65,8 +65,9 @@ static bool opens_report(const dl_token *token)
 
 static bool read_intact(dl_parser *p, size_t at, dl_progress *progress)
 {
-    if (!(p->verbatim ? dl_verbatim_token_at : dl_token_at)(p->text, at, &p->token) ||
-        !(opens_report(&p->token) || p->token.kind == DL_TOKEN_TRANSACTION))
+    if (!((p->verbatim && dl_verbatim_token_at(p->text, at, &p->token)) ||
+          dl_token_at(p->text, at, &p->token)) ||
+        !(opens_report(&p->token) || p->token.kind == DL_TOKEN_MEMBER))
         return false;
     while (!p->finished && !p->draft.damaged && p->token.kind != DL_TOKEN_END) {
         /* The next opening ends a run of headless reports, and is no part of it. */

@@ -26,7 +26,8 @@ bool dl_line_after_statement(dl_str text, size_t start, dl_token *token)
 {
     dl_str near = dl_slice(text, 0, dl_min(start + STATEMENT_REACH, text.size));
     for (size_t at = start + 1; at < near.size; at = dl_line_end(near, at) + 1)
-        if (dl_verbatim_token_at(text, at, token) || (at > start + 1 && dl_token_at(text, at, token)))
+        if (dl_verbatim_token_at(text, at, token) ||
+            (at > start + 1 && dl_token_at(text, at, token)))
             return memchr(text.data + start, '[', at - start) == NULL; /* as in a log message */
     return false;
 }
@@ -103,8 +104,8 @@ static bool has_slashes(dl_str text)
 
 dl_str dl_without_notes(dl_str statement, bool annotated)
 {
-    if (!annotated && dl_line_end(statement, 0) == statement.size &&
-        !has_slashes(statement) && statement.size > sizeof "………")
+    if (!annotated && dl_line_end(statement, 0) == statement.size && !has_slashes(statement) &&
+        statement.size > sizeof "………")
         return statement;
     size_t end = 0;
     dl_str rest = statement;
