@@ -72,7 +72,7 @@ static void add_bash_offer(dl_buf *out, offer what)
         dl_add_format(out, "offer=(%s)", flags[what.kind]);
 }
 
-static void add_bash_command(dl_buf *out, const char *label, dl_options options, offer operand)
+static void add_bash_case(dl_buf *out, const char *label, dl_options options, offer operand)
 {
     dl_add_format(out, "    %s)\n        options='", label);
     DL_EACH (option, options)
@@ -94,6 +94,12 @@ static void add_bash_command(dl_buf *out, const char *label, dl_options options,
     dl_add_cstr(out, " ;;\n        esac\n        ;;\n");
 }
 
+static void add_bash_command(dl_buf *out, const char *label, const dl_command *command)
+{
+    add_bash_case(out, label, dl_command_options(out->arena, command),
+                  offer_for(out->arena, command->operands, NULL));
+}
+
 static dl_options options_before_command(dl_arena *arena)
 {
     dl_options options = {0};
@@ -102,7 +108,7 @@ static dl_options options_before_command(dl_arena *arena)
     return options;
 }
 
-/* The first command is the one that a file name implies. */
+/* A first word that is no command is a file, which means show. */
 static void add_bash(dl_buf *out, const dl_command *const *commands)
 {
     dl_arena *arena = out->arena;
@@ -116,13 +122,13 @@ static void add_bash(dl_buf *out, const dl_command *const *commands)
                 "    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
                 "    [[ $COMP_CWORD == 1 || $command == --completion ]] && command=\n"
                 "    case $command in\n");
-    add_bash_command(out, "''", options_before_command(arena), (offer){FILES});
-    for (size_t i = 1; commands[i - 1] != NULL; i++) {
-        const dl_command *command = commands[i] ? commands[i] : commands[0];
-        add_word(&names, command->name);
-        add_bash_command(out, commands[i] ? command->name : "*", dl_command_options(arena, command),
-                         offer_for(arena, command->operands, NULL));
+    add_bash_case(out, "''", options_before_command(arena), (offer){FILES});
+    for (size_t i = 0; commands[i] != NULL; i++) {
+        add_word(&names, commands[i]->name);
+        if (commands[i] != &dl_show_command)
+            add_bash_command(out, commands[i]->name, commands[i]);
     }
+    add_bash_command(out, "*", &dl_show_command);
     dl_add_format(out,
                   "    esac\n"
                   "    [[ $COMP_CWORD == 1 ]] && offer+=(-W '%s')\n"
@@ -199,9 +205,10 @@ static void add_zsh(dl_buf *out, const dl_command *const *commands)
                      "if (( ${subcommands[(I)${(b)name}:*]} )); then\n"
                      "    shift words\n    (( CURRENT-- ))\nfi\n"
                      "case $name in\n");
-    for (size_t i = 1; commands[i] != NULL; i++)
-        add_zsh_command(out, commands[i]->name, commands[i]);
-    add_zsh_command(out, "*", commands[0]);
+    for (size_t i = 0; commands[i] != NULL; i++)
+        if (commands[i] != &dl_show_command)
+            add_zsh_command(out, commands[i]->name, commands[i]);
+    add_zsh_command(out, "*", &dl_show_command);
     dl_add_cstr(out, "esac\n");
 }
 
