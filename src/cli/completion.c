@@ -241,13 +241,26 @@ static void add_fish_options(dl_buf *out, const char *condition, dl_options opti
     }
 }
 
+static const char *fish_condition(dl_arena *arena, const dl_command *command,
+                                  const dl_command *const *commands)
+{
+    if (command != &dl_show_command)
+        return dl_format(arena, "__fish_seen_subcommand_from %s", command->name).data;
+    dl_buf condition = {arena};
+    add_word(&condition, "not __fish_use_subcommand; and not __fish_seen_subcommand_from");
+    for (; *commands != NULL; commands++)
+        if (*commands != command)
+            add_word(&condition, (*commands)->name);
+    return dl_text(&condition).data;
+}
+
 static void add_fish(dl_buf *out, const dl_command *const *commands)
 {
     dl_arena *arena = out->arena;
     add_fish_options(out, "__fish_use_subcommand", options_before_command(arena));
-    for (; *commands != NULL; commands++) {
-        const dl_command *command = *commands;
-        const char *chosen = dl_format(arena, "__fish_seen_subcommand_from %s", command->name).data;
+    for (size_t i = 0; commands[i] != NULL; i++) {
+        const dl_command *command = commands[i];
+        const char *chosen = fish_condition(arena, command, commands);
         dl_add_format(out, "complete -c deadlens -n __fish_use_subcommand -a %s -d '",
                       command->name);
         add_quoted(out, command->summary, "\\");
