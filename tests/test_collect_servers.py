@@ -1,6 +1,7 @@
 """`deadlens collect` against real servers and real storms."""
 
 import random
+import re
 import time
 from collections import Counter
 
@@ -104,6 +105,7 @@ def test_runs_repeat_nothing_and_count_what_they_missed(deadlens, server, tmp_pa
     assert victim_of(record) == victim
     assert record["missed"] == (None if server.name == MYSQL_57 else 2)
     assert record["transactions"][0]["waits"]["records"][0]["key"][0]["column"] == "id"
+    assert re.search(r"(Z|[-+]\d\d:\d\d)$", record["time"])
     assert record["server"].endswith(f":{server.port}")
 
 

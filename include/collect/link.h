@@ -15,6 +15,7 @@ typedef struct {
     dl_catalog catalog;
     dl_analysis how;
     int64_t catalog_due; /* when to forget it, because tables are altered */
+    dl_time zone_sample; /* the last time that the server placed in a zone */
 } dl_link;
 
 /* It needs closing after a failure too. */

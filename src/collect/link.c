@@ -74,13 +74,25 @@ bool dl_link_fail(dl_link *link, const dl_error *why)
     return false;
 }
 
+/* An offset changes only on the minute, so a storm needs few questions. */
+static void add_zone(dl_link *link, dl_arena *arena, dl_time *time)
+{
+    dl_time *sample = &link->zone_sample;
+    if (!sample->zoned || sample->clock / 60 != time->clock / 60) {
+        *sample = *time;
+        dl_server_add_zone(link->connection, arena, sample);
+    }
+    time->zoned = sample->zoned;
+    time->offset_minutes = sample->offset_minutes;
+}
+
 static void consult_server(dl_link *link, dl_arena *arena, dl_deadlock *deadlock, bool recent)
 {
     dl_error err;
     if (recent)
         dl_recall_earlier(link->connection, arena, deadlock);
     if (deadlock->time.known && !deadlock->time.zoned)
-        dl_server_add_zone(link->connection, arena, &deadlock->time);
+        add_zone(link, arena, &deadlock->time);
     if (dl_steady_time() >= link->catalog_due && !renew_catalog(link, &err))
         link->job->warn(&err);
     dl_catalog_load(&link->catalog, link->connection, arena, deadlock);
