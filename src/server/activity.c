@@ -82,12 +82,12 @@ static void add_event(dl_arena *arena, dl_activity *activity, const dl_str *row)
     activity->full = (int64_t)activity->statements.count >= dl_number(row[RING]);
 }
 
-static dl_str why_unread(dl_connection *connection, dl_arena *arena)
+dl_str dl_why_unread(dl_connection *connection, dl_arena *arena)
 {
     if (!dl_server(connection)->performance_schema)
         return DL_S("performance_schema is off; turning it on needs a restart.");
     if (dl_last_failure(connection) != DL_FAILURE_DENIED)
-        return DL_S("the server did not give its statement history.");
+        return DL_S("performance_schema did not answer.");
     return dl_format(arena, "this would add them: %s",
                      dl_grant(arena, connection, "SELECT ON performance_schema.*").data);
 }
@@ -102,7 +102,7 @@ bool dl_read_activities(dl_connection *connection, dl_arena *arena, dl_thread_id
     if (!server->performance_schema ||
         (threads.count > 0 && !dl_query(connection, arena, activity_query(arena, server, threads),
                                         COLUMNS, &rows, &ignored))) {
-        *why = why_unread(connection, arena);
+        *why = dl_why_unread(connection, arena);
         return false;
     }
     dl_map positions = {sizeof(size_t)};

@@ -24,8 +24,11 @@ typedef struct {
 
 typedef DL_LIST(int64_t) dl_thread_ids;
 
-/* `activities` gets one item for each of `threads`. On failure `why` is a sentence that goes on
- * from "... are unknown: ", and names the setting or GRANT that would help. */
+/* After performance_schema gave nothing: the end of a sentence that starts "... are unknown: ",
+ * with the setting or GRANT that would help. */
+dl_str dl_why_unread(dl_connection *connection, dl_arena *arena);
+
+/* `activities` gets one item for each of `threads`. On failure they are empty, and `why` is set. */
 bool dl_read_activities(dl_connection *connection, dl_arena *arena, dl_thread_ids threads,
                         dl_activity **activities, dl_str *why);
 

@@ -108,12 +108,12 @@ static dl_str quoted_account(dl_arena *arena, dl_str account)
 }
 
 /* Binary results keep emoji and foreign bytes from turning into "?". The rest undoes what the
- * server's own defaults could do to our quoting, and never waits long behind an ALTER. */
+ * server's own defaults could do to our queries, and never waits long behind an ALTER. */
 static bool start_session(dl_connection *connection, bool hide_account, dl_error *err)
 {
     dl_str set = DL_S("SET NAMES utf8mb4, character_set_results = binary, sql_mode = '', "
                       "sql_quote_show_create = 1, sql_select_limit = 1000000, autocommit = 1, "
-                      "lock_wait_timeout = 1");
+                      "time_zone = 'SYSTEM', lock_wait_timeout = 1");
     dl_str ask = DL_S("SELECT VERSION(), CURRENT_USER(), @@hostname, @@port, @@performance_schema");
     dl_rows rows;
     if (!dl_query(connection, &connection->arena, set, 0, &rows, err) ||
@@ -124,7 +124,7 @@ static bool start_session(dl_connection *connection, bool hide_account, dl_error
         return dl_fail(err, "%.*s does not tell its version", DL_F(server->address));
     const dl_str *row = rows.items[0];
     server->version = row[0];
-    server->account = hide_account ? DL_S("<account>") : quoted_account(&connection->arena, row[1]);
+    server->account = hide_account ? DL_S("'?'@'?'") : quoted_account(&connection->arena, row[1]);
     server->hostname = row[2];
     server->port = dl_number(row[3]);
     server->performance_schema = dl_number(row[4]) == 1;

@@ -1,12 +1,17 @@
 sources += files(
   'activity.c',
+  'awaited.c',
+  'blocking.c',
   'catalog.c',
   'connection.c',
   'earlier.c',
+  'innodb_waits.c',
   'library.c',
+  'metadata_waits.c',
   'option_file.c',
   'option_line.c',
   'settings.c',
   'span.c',
   'status.c',
+  'waits.c',
 )

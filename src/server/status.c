@@ -1,5 +1,6 @@
 #include "server/status.h"
 
+#include "base/regex.h"
 #include "input/text.h"
 
 enum { HOUR = 3600 };
@@ -33,9 +34,22 @@ static size_t find(dl_str text, dl_str part)
     return at ? (size_t)(at - text.data) : text.size;
 }
 
+/* The latest foreign key error comes first, and prints a statement that can hold anything. */
+static dl_str after_failed_statement(dl_str status)
+{
+    DL_REGEX(first_section,
+             "\\n(?:(LATEST FOREIGN KEY ERROR)|LATEST DETECTED DEADLOCK|TRANSACTIONS)\\n");
+    DL_REGEX(statement, "(?s)\\G.{0,4000}\\nForeign key constraint fails for table ");
+    dl_match match;
+    bool failed = dl_find(&first_section, status, 0, &match) && dl_group(&match, 1).data != NULL &&
+                  dl_find(&statement, status, match.end, &match);
+    return failed ? dl_after(status, match.end) : status;
+}
+
 bool dl_latest_deadlock(dl_arena *arena, dl_str status, dl_deadlock **deadlock, dl_error *err)
 {
     *deadlock = NULL;
+    status = after_failed_statement(status);
     size_t start = find(status, DL_S("\nLATEST DETECTED DEADLOCK\n"));
     if (start >= find(status, DL_S("\nTRANSACTIONS\n------------\nTrx id counter ")))
         return true;

@@ -1,1 +1,1 @@
-sources += files()
+sources += files('json.c', 'text.c')
