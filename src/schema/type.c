@@ -164,10 +164,12 @@ bool dl_ddl_charset(dl_cursor *cursor, dl_str *charset)
     dl_cursor_take(cursor, "=");
     /* A collation's name starts with that of its character set, except in MariaDB's short form. */
     dl_str name = dl_cursor_name(cursor);
-    const char *underscore = name.data ? memchr(name.data, '_', name.size) : NULL;
+    if (name.data == NULL)
+        return true;
+    const char *underscore = memchr(name.data, '_', name.size);
     if (underscore != NULL)
         name.size = (size_t)(underscore - name.data);
-    if (name.size > 0 && !dl_starts(name, DL_S("uca")) && !dl_equal_fold(name, DL_S("default")))
+    if (!dl_starts(name, DL_S("uca")) && !dl_equal_fold(name, DL_S("default")))
         *charset = name;
     return true;
 }
