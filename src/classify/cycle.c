@@ -28,11 +28,10 @@ const dl_statement *dl_statement_of(const dl_cycle *cycle, dl_party *party)
     return party->statement;
 }
 
-/* A definition that lacks the index, or does not fit the record, proves nothing about the table. */
+/* A definition that lacks the index proves nothing about the table. */
 const dl_table *dl_locked_table(const dl_cycle *cycle, const dl_lock *lock)
 {
-    const dl_record *record = dl_wanted_record(lock);
-    if (cycle->schema == NULL || (record != NULL && record->mismatch.data != NULL))
+    if (cycle->schema == NULL)
         return NULL;
     const dl_table *table = dl_schema_table(cycle->schema, lock->schema, lock->table);
     if (table == NULL || lock->index.size == 0)
@@ -116,6 +115,9 @@ dl_cycle dl_study(dl_arena *arena, dl_deadlock *deadlock, const dl_schema *schem
         parties[at].transaction = &deadlock->transactions.items[at];
         parties[at].doing = doing_of(parties[at].transaction->operation);
         parties[at].request = parties[at].transaction->waits;
+        const dl_record *record = dl_wanted_record(parties[at].request);
+        if (record != NULL && record->mismatch.data != NULL) /* it is out of date */
+            cycle.schema = NULL;
     }
     DL_EACH (edge, deadlock->edges) {
         dl_party *blocker = parties[edge->waiter].blocker = &parties[edge->blocker];

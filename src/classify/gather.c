@@ -26,14 +26,16 @@ static dl_str rows(dl_arena *arena, int64_t count)
     return dl_text(&out);
 }
 
-/* The first tokens of a statement, on one line, as code. */
+/* The first tokens of a statement, on one line, as code. A cut one ends after a word or value. */
 static dl_str excerpt(dl_arena *arena, dl_str statement)
 {
     dl_buf out = {arena};
     dl_add_char(&out, '`');
     const char *end = NULL;
+    size_t whole = out.size;
     for (dl_sql_token token; (token = dl_sql_next_code(&statement)).kind != DL_SQL_END;) {
         if (out.size + token.text.size > EXCERPT_BYTES) {
+            out.size = whole;
             dl_add(&out, DL_S("…"));
             break;
         }
@@ -41,6 +43,7 @@ static dl_str excerpt(dl_arena *arena, dl_str statement)
             dl_add_char(&out, ' ');
         dl_add(&out, token.kind == DL_SQL_NAME ? dl_sql_unquote(arena, token) : token.text);
         end = statement.data;
+        whole = token.kind != DL_SQL_SYMBOL ? out.size : whole;
     }
     dl_add_char(&out, '`');
     return end != NULL ? dl_text(&out) : DL_NULL;

@@ -44,12 +44,14 @@ const dl_description dl_patterns[DL_NO_PATTERN + 1] = {
     "An insert waits for a row while it holds the table's auto-increment lock",
     "An insert that cannot know its number of rows, such as INSERT ... SELECT or LOAD DATA, holds "
     "the table's auto-increment lock until the statement ends. If it then waits for a row, the "
-    "holder of that row cannot insert into the table.",
+    "holder of that row cannot insert into the table. In MariaDB, a victim that was waiting for that "
+    "lock gets error 1467, not 1213.",
     {"innodb_autoinc_lock_mode below 2, the default of MySQL 5.7 and MariaDB",
      ACCOUNTS "CREATE TABLE letters (id INT AUTO_INCREMENT PRIMARY KEY, account INT);\n",
-     "A: " CHANGE(3)
+     "A: INSERT INTO accounts VALUES (4, 0), (5, 0), (6, 0), (7, 0), (8, 0),\n"
+     "  (9, 0), (10, 0), (11, 0), (12, 0);\n"
      "B: INSERT INTO letters (account) SELECT id FROM accounts;\n"
-     "A: INSERT INTO letters (account) VALUES (3);\n"},
+     "A: INSERT INTO letters (account) VALUES (4);\n"},
     {.table = TEXT("letters")}},
 
 [DL_TABLE_LOCK] = {TEXT("table-lock"),

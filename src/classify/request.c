@@ -112,7 +112,8 @@ static dl_origin unnamed_table(const dl_cycle *cycle, dl_party *party)
     if (dl_keys_locking(cycle, request, statement).count > 0)
         return foreign_key;
     bool may_read = statement->selects || statement->joins;
-    if (dl_locked_table(cycle, request) != NULL)
+    if (dl_locked_table(cycle, request) != NULL &&
+        dl_schema_table(cycle->schema, request->schema, statement->target) != NULL)
         return !may_read && statement->verb == DL_DELETE &&
                        dl_keys_locking(cycle, request, NULL).count > 0
                    ? foreign_key

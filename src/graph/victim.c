@@ -3,8 +3,8 @@
 /* How the members weigh. `least` is DL_UNKNOWN unless every one of them does. */
 typedef struct {
     int64_t least;
-    size_t ties; /* how many weigh that little */
-    const dl_transaction *lightest;
+    size_t ties;                    /* how many weigh that little */
+    const dl_transaction *lightest; /* the first of them */
 } weighing;
 
 static weighing weigh(const dl_deadlock *deadlock)
@@ -34,7 +34,16 @@ static const dl_transaction *numbered(const dl_deadlock *deadlock, int64_t numbe
     return NULL;
 }
 
-/* MariaDB starts to print a cycle of two at that member. */
+/* MariaDB searches from that member in runs that double in length, and starts to print where the
+ * first run that is as long as the cycle ends. */
+static const dl_transaction *search_start(const dl_deadlock *deadlock)
+{
+    size_t count = deadlock->transactions.count, steps = 2;
+    while (steps < count)
+        steps *= 2;
+    return count > 1 ? &deadlock->transactions.items[(count - steps % count) % count] : NULL;
+}
+
 const dl_transaction *dl_closer(const dl_deadlock *deadlock)
 {
     if (deadlock->layout == DL_LAYOUT_OLD)
@@ -44,7 +53,7 @@ const dl_transaction *dl_closer(const dl_deadlock *deadlock)
     DL_EACH (member, deadlock->transactions)
         if (member->thread_id != DL_UNKNOWN && member->thread_id == deadlock->closer_thread)
             return member;
-    return deadlock->transactions.count == 2 ? numbered(deadlock, 1) : NULL;
+    return deadlock->closer_thread == DL_UNKNOWN ? search_start(deadlock) : NULL;
 }
 
 /* Weights say nothing when a lighter member may be missing from the text. */
@@ -62,7 +71,9 @@ static const dl_transaction *by_weight(const dl_deadlock *deadlock, weighing sca
     if (scale.ties == 1)
         return scale.lightest;
     const dl_transaction *last = dl_closer(deadlock);
-    return is_lightest(last, scale) ? last : NULL;
+    if (is_lightest(last, scale))
+        return last;
+    return deadlock->layout == DL_LAYOUT_MARIADB ? scale.lightest : NULL;
 }
 
 /* Many releases of MariaDB 10.6 and later print a number that is one too high, and 1 for the last
@@ -75,7 +86,7 @@ static const dl_transaction *corrected(const dl_deadlock *deadlock, weighing sca
     const dl_transaction *before =
         printed == deadlock->transactions.items ? DL_LAST(deadlock->transactions) : printed - 1;
     bool meant = is_lightest(before, scale) &&
-                 (!is_lightest(printed, scale) || before == dl_closer(deadlock));
+                 (!is_lightest(printed, scale) || before == by_weight(deadlock, scale));
     return meant && has_every_member(deadlock) ? before : printed;
 }
 
