@@ -39,13 +39,20 @@ def facts(deadlock):
     for member in deadlock["transactions"]:
         for name in ("statement", "normalised", "statement_cut"):
             member[name] = " ".join(member[name].split()) if name == "statement" else None
-    return {name: deadlock[name] for name in ("time", "complete", "victim", "transactions", "edges")}
+    return {
+        name: deadlock[name] for name in ("time", "complete", "victim", "transactions", "edges")
+    }
 
 
 def essentials(deadlock):
     names = ("schema", "table", "index", "mode", "scope")
     return [
-        (member["id"], member["thread_id"], member["statement"], [member["waits"][n] for n in names])
+        (
+            member["id"],
+            member["thread_id"],
+            member["statement"],
+            [member["waits"][n] for n in names],
+        )
         for member in deadlock["transactions"]
     ]
 
@@ -100,4 +107,7 @@ def test_combined_damage(deadlens, seed):
         for kind in kinds:
             damaged = {**LOSSES, **RESPACINGS, **WRAPPERS}[kind](damaged, rng)
         [clean], [got] = read(deadlens, text), read(deadlens, damaged)
-        assert essentials({**got, **facts(got)}) == essentials({**clean, **facts(clean)}), (name, kinds)
+        assert essentials({**got, **facts(got)}) == essentials({**clean, **facts(clean)}), (
+            name,
+            kinds,
+        )

@@ -17,12 +17,17 @@ from support.storm import Storm
 LOG = capture()
 KOREAN = capture(case="fk-korean-names")
 STATUS = capture("mysql-5.7", "input.txt")
-QUIET_STATUS = re.sub(r"(?s)-+\nLATEST DETECTED DEADLOCK.*ROLL BACK TRANSACTION \(\d\)\n", "", STATUS)
+QUIET_STATUS = re.sub(
+    r"(?s)-+\nLATEST DETECTED DEADLOCK.*ROLL BACK TRANSACTION \(\d\)\n", "", STATUS
+)
 NOISE = "2027-01-02T10:00:00.000000Z 9 [Warning] [MY-010055] [Server] IP could not be resolved\n"
 MIXED = "".join(
     renumbered(capture(case=case), n)
     for n, case in enumerate(
-        random.Random(1).choices(["fk-comment-count", "row-ring-of-three", "gap-procedure", "row-markers-in-literal"], k=600)
+        random.Random(1).choices(
+            ["fk-comment-count", "row-ring-of-three", "gap-procedure", "row-markers-in-literal"],
+            k=600,
+        )
     )
 )
 
@@ -38,7 +43,8 @@ def ids(deadlens, data, *args, status=0):
 
 SAVED = {
     "gzip": lambda text: gzip.compress(text.encode()),
-    "two gzip members": lambda text: gzip.compress(text.encode()[:999]) + gzip.compress(text.encode()[999:]),
+    "two gzip members": lambda text: gzip.compress(text.encode()[:999])
+    + gzip.compress(text.encode()[999:]),
     "zstd": lambda text: zstd(text.encode()),
     "BOM": lambda text: text.encode("utf-8-sig"),
     "PowerShell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
@@ -58,7 +64,9 @@ def test_a_saved_file_reads_as_the_plain_one(deadlens, tmp_path, form):
 
 
 def test_invalid_utf8_makes_valid_json(deadlens):
-    done = deadlens("show", "--format", "json", stdin=LOG.encode().replace(b"posts", b"p\xe9\xff\xc3"))
+    done = deadlens(
+        "show", "--format", "json", stdin=LOG.encode().replace(b"posts", b"p\xe9\xff\xc3")
+    )
     [deadlock] = json.loads(done.stdout.encode(errors="surrogateescape").decode())["deadlocks"]
     assert "\ufffd" in deadlock["transactions"][0]["statement"]
 
@@ -69,7 +77,9 @@ def test_one_event_in_several_inputs_counts_once(deadlens, tmp_path):
     assert len(ids(deadlens, "", tmp_path / "status", tmp_path / "log")) == 2
 
 
-@pytest.mark.parametrize("kind", ["syslog", "docker json", "cloud sql", "cloudwatch csv", "crlf", "interrupted"])
+@pytest.mark.parametrize(
+    "kind", ["syslog", "docker json", "cloud sql", "cloudwatch csv", "crlf", "interrupted"]
+)
 @pytest.mark.parametrize("strip", [str, headless], ids=["headed", "headless"])
 def test_a_long_log_loses_nothing_between_its_pieces(deadlens, kind, strip):
     text = MIXED if kind != "interrupted" else repeated(LOG, 600)
@@ -119,7 +129,8 @@ def test_a_real_storm_splits_without_headings_as_it_does_with_them(deadlens, new
 
 
 SINK = "".join(
-    json.dumps({"err_code": 12469, "msg": line.split("[InnoDB] ")[1], "time": line.split()[0]}) + "\n"
+    json.dumps({"err_code": 12469, "msg": line.split("[InnoDB] ")[1], "time": line.split()[0]})
+    + "\n"
     for line in LOG.splitlines()
     if "[InnoDB]" in line
 )
@@ -135,11 +146,19 @@ GALERA = "*** Priority TRANSACTION:\n" + LOG.split("TRANSACTION: \n")[1].split("
 @pytest.mark.parametrize(
     "text, status, words",
     [
-        ("SQLException: Deadlock found when trying to get lock; try again\n", 2, "innodb_print_all_deadlocks"),
+        (
+            "SQLException: Deadlock found when trying to get lock; try again\n",
+            2,
+            "innodb_print_all_deadlocks",
+        ),
         (TIMEOUT, 2, "no deadlock.*deadlens waits"),
         (QUIET_STATUS + TIMEOUT, 0, "no deadlock.*deadlens waits"),
         (NOISE + GALERA, 0, "Galera"),
-        ("ERROR:  deadlock detected\nDETAIL:  Process 7 waits for ShareLock on transaction 9\n", 2, "PostgreSQL"),
+        (
+            "ERROR:  deadlock detected\nDETAIL:  Process 7 waits for ShareLock on transaction 9\n",
+            2,
+            "PostgreSQL",
+        ),
         (SINK, 2, "only the headings.*log_error"),
         (TABLE_DUMP, 2, "only the headings.*log_error"),
         ("ERROR 1045 (28000): Access denied for user 'a'@'b'\n", 2, "mysql client"),
@@ -163,7 +182,9 @@ def corrupt(data):
 
 
 @pytest.mark.parametrize("pack", [gzip.compress, zstd])
-@pytest.mark.parametrize("harm, words", [(lambda data: data[:-2], "cut short"), (corrupt, "corrupt")])
+@pytest.mark.parametrize(
+    "harm, words", [(lambda data: data[:-2], "cut short"), (corrupt, "corrupt")]
+)
 def test_a_broken_archive_is_an_error_and_the_rest_is_read(deadlens, tmp_path, pack, harm, words):
     path = tmp_path / "log.z"
     path.write_bytes(harm(pack(MIXED.encode())))
@@ -172,7 +193,11 @@ def test_a_broken_archive_is_an_error_and_the_rest_is_read(deadlens, tmp_path, p
     assert done.stdout.count("\n") > 500 and '"standard input"' in done.stdout
 
 
-@pytest.mark.parametrize("data", [random.Random(1).randbytes(3_000_000), bytes(5000), LOG.encode("utf-16-le")], ids=range(3))
+@pytest.mark.parametrize(
+    "data",
+    [random.Random(1).randbytes(3_000_000), bytes(5000), LOG.encode("utf-16-le")],
+    ids=range(3),
+)
 def test_binary_input_is_refused(deadlens, data):
     assert "binary" in deadlens("show", stdin=data, status=2).stderr
 
@@ -182,14 +207,18 @@ def test_a_missing_file_does_not_stop_the_others(deadlens, tmp_path):
 
 
 def test_a_line_past_the_limit_is_named_and_skipped(deadlens):
-    done = deadlens("show", "--format", "jsonl", stdin=LOG + "x" * 70_000_000 + "\n" + KOREAN, status=2)
+    done = deadlens(
+        "show", "--format", "jsonl", stdin=LOG + "x" * 70_000_000 + "\n" + KOREAN, status=2
+    )
     assert f"input:{LOG.count(chr(10)) + 1}: a line longer than 64 MiB" in done.stderr
     lines = [json.loads(line)["source"]["line"] for line in done.stdout.splitlines()]
     assert lines == [1, LOG.count("\n") + 2]
 
 
 def test_too_many_members_are_refused(deadlens):
-    member = "*** ({0}) TRANSACTION:\nTRANSACTION {0}, ACTIVE 1 sec\n2 lock struct(s), heap size 8\n"
+    member = (
+        "*** ({0}) TRANSACTION:\nTRANSACTION {0}, ACTIVE 1 sec\n2 lock struct(s), heap size 8\n"
+    )
     text = "".join(member.format(n) for n in range(1, 10_002))
     assert "more than 10000 transactions" in deadlens("summary", stdin=text, status=2).stderr
 

@@ -58,9 +58,21 @@ def test_a_statement_at_the_servers_limit_is_marked_cut(deadlens, server):
         ("localhost ::1 root update", "localhost", "::1", "root", "update"),
         ("192.0.2.7 statistics updating", "192.0.2.7", "192.0.2.7", "statistics", "updating"),
         ("192.0.2.7 app", "192.0.2.7", "192.0.2.7", "app", None),
-        ("db.example.net app doing something new", "db.example.net", None, "app", "doing something new"),
+        (
+            "db.example.net app doing something new",
+            "db.example.net",
+            None,
+            "app",
+            "doing something new",
+        ),
         ("System lock", None, None, None, "System lock"),
-        ("Update_rows_log_event::ha_update_row(7)", None, None, None, "Update_rows_log_event::ha_update_row(7)"),
+        (
+            "Update_rows_log_event::ha_update_row(7)",
+            None,
+            None,
+            None,
+            "Update_rows_log_event::ha_update_row(7)",
+        ),
     ],
 )
 def test_the_thread_line_is_split(deadlens, client, host, ip, user, state):
@@ -109,7 +121,11 @@ def test_an_old_servers_ids_names_and_time(deadlens):
     member = deadlock["transactions"][0]
     assert deadlock["time"] == "2009-05-21T09:08:44"
     assert re.fullmatch(r"0 \d+", member["id"])
-    assert [member["waits"][name] for name in ("schema", "table", "index")] == ["sns", "posts", "PRIMARY"]
+    assert [member["waits"][name] for name in ("schema", "table", "index")] == [
+        "sns",
+        "posts",
+        "PRIMARY",
+    ]
 
 
 @pytest.mark.parametrize("in_its_place", ["", "...\n", "MySQL thread id 7, ...\n"])
@@ -127,13 +143,18 @@ def test_a_missing_first_member_is_not_invented(deadlens):
 
 def test_an_article_that_quotes_its_report_again_holds_one_deadlock(deadlens):
     second = REPORT[REPORT.index("*** (2) HOLDS") : REPORT.index("*** WE ROLL")]
-    text = f"Look at this:\n{second}\nIt is from\n{REPORT}\nSo (2) HOLDS THE LOCK(S), as in\n{second}"
+    text = (
+        f"Look at this:\n{second}\nIt is from\n{REPORT}\nSo (2) HOLDS THE LOCK(S), as in\n{second}"
+    )
     assert only(deadlens, text)["complete"]
 
 
 def test_a_lock_line_cut_in_its_flags_has_no_scope(deadlens):
     text = REPORT[: REPORT.index("but not gap waiting")]
-    assert (first(deadlens, text)["waits"]["mode"], first(deadlens, text)["waits"]["scope"]) == ("X", None)
+    assert (first(deadlens, text)["waits"]["mode"], first(deadlens, text)["waits"]["scope"]) == (
+        "X",
+        None,
+    )
 
 
 @pytest.mark.parametrize("line_end", ["¶", "\r", "\r\r\n"])

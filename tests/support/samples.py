@@ -7,7 +7,9 @@ from . import ROOT
 LAB = ROOT / "testdata" / "lab"
 
 
-def capture(server: str = "mysql-8.4", name: str = "error.log", case: str = "fk-comment-count") -> str:
+def capture(
+    server: str = "mysql-8.4", name: str = "error.log", case: str = "fk-comment-count"
+) -> str:
     return (LAB / case / server / name).read_text(errors="replace")
 
 
