@@ -52,7 +52,7 @@ static offer value_offer(dl_arena *arena, const dl_option *option)
 /* For use inside single quotes. A backslash goes before each of `special`. */
 static void add_quoted(dl_buf *out, const char *text, const char *special)
 {
-    for (; *text != '\0'; text++) {
+    for (; text != NULL && *text != '\0'; text++) {
         if (*text == '\'') {
             dl_add_cstr(out, "'\\''");
             continue;
