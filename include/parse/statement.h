@@ -9,6 +9,7 @@ void dl_token_after_statement(dl_str text, size_t start, dl_str id, dl_token *to
 /* The likely one: the first line that is a token. It is right if it leads to the member's own lock.
  */
 bool dl_line_after_statement(dl_str text, size_t start, dl_token *token);
+bool dl_ends_in_quote_or_comment(dl_str sql);
 bool dl_is_own_lock(const dl_token *lock, dl_str id);
 
 /* Whether a statement of that size, under a thread line of that size, is at a server's limit. */

@@ -1,18 +1,26 @@
 #include "base/time.h"
 
-#include "base/regex.h"
-
 #include <stdlib.h>
 
-DL_REGEX(moment, "\\G(?|(\\d{4})-(\\d\\d)-(\\d\\d)|(\\d\\d)(\\d\\d)(\\d\\d)(?=\\s++\\d?\\d:))"
-                 "(?:(?:T|\\s++)(\\d?\\d):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,6})\\d*+)?)?"
-                 "(?:(Z)|([-+])(\\d\\d):?(\\d\\d))?)?");
-enum { YEAR = 1, MONTH, DAY, HOUR, MINUTE, SECOND, FRACTION, UTC, SIGN, ZONE_HOUR, ZONE_MINUTE };
+enum { DAY_SECONDS = 24 * 60 * 60, LAST_YEAR = 9999 };
 
-static int part(const dl_match *match, size_t group)
+/* Takes exactly `count` digits, or gives -1. */
+static int take_digits(dl_str *rest, size_t count)
 {
-    dl_str digits = dl_group(match, group);
-    return digits.data ? (int)dl_number(digits) : 0;
+    int64_t value = rest->size >= count ? dl_number(dl_slice(*rest, 0, count)) : DL_UNKNOWN;
+    if (value != DL_UNKNOWN)
+        *rest = dl_after(*rest, count);
+    return (int)value;
+}
+
+/* Takes the mark and two digits, or nothing and gives -1. */
+static int take_part(dl_str *rest, char mark)
+{
+    dl_str after = rest->size > 0 && rest->data[0] == mark ? dl_after(*rest, 1) : DL_NULL;
+    int value = take_digits(&after, 2);
+    if (value >= 0)
+        *rest = after;
+    return value;
 }
 
 /* timegm and gmtime_r take a process-wide lock, which would make the threads of a storm queue. */
@@ -24,36 +32,74 @@ static int64_t days_since_1970(int year, int month, int day)
            (153 * march_month + 2) / 5 + day - 719469;
 }
 
-static int micros(dl_str fraction)
+static int take_micros(dl_str *rest)
 {
-    int value = (int)dl_number(fraction);
-    for (size_t digits = fraction.size; value > 0 && digits < 6; digits++)
-        value *= 10;
-    return value;
+    if (rest->size < 2 || rest->data[0] != '.' || !dl_is_digit(rest->data[1]))
+        return DL_UNKNOWN;
+    int micros = 0;
+    size_t at = 1;
+    for (int unit = 100000; at < rest->size && dl_is_digit(rest->data[at]); unit /= 10)
+        micros += unit * (rest->data[at++] - '0');
+    *rest = dl_after(*rest, at);
+    return micros;
+}
+
+static void take_zone(dl_str *rest, dl_time *time)
+{
+    time->zoned = dl_starts(*rest, DL_S("Z"));
+    if (time->zoned) {
+        *rest = dl_after(*rest, 1);
+        return;
+    }
+    dl_str after = *rest;
+    bool west = dl_starts(after, DL_S("-"));
+    int hours = take_part(&after, west ? '-' : '+');
+    int minutes = dl_starts(after, DL_S(":")) ? take_part(&after, ':') : take_digits(&after, 2);
+    time->zoned = hours >= 0 && minutes >= 0;
+    if (time->zoned) {
+        time->offset_minutes = (west ? -1 : 1) * (hours * 60 + minutes);
+        *rest = after;
+    }
+}
+
+/* Adds the time of day, if one follows. False for one that no clock shows. */
+static bool take_clock(dl_str *rest, dl_time *time)
+{
+    dl_str after = dl_after(*rest, dl_starts(*rest, DL_S("T")) ? 1 : dl_skip_space(*rest, 0));
+    bool apart = after.size < rest->size;
+    int hour = take_digits(&after, after.size > 1 && after.data[1] == ':' ? 1 : 2);
+    int minute = take_part(&after, ':');
+    if (!apart || hour < 0 || minute < 0)
+        return true;
+    int second = take_part(&after, ':');
+    time->micros = second >= 0 ? take_micros(&after) : DL_UNKNOWN;
+    time->clock += (hour * 60 + minute) * 60 + (second >= 0 ? second : 0);
+    take_zone(&after, time);
+    *rest = after;
+    return hour <= 23 && minute <= 59 && second <= 60;
 }
 
 dl_time dl_time_parse(dl_str text, size_t *used)
 {
-    dl_match m;
-    if (!dl_find(&moment, text, 0, &m))
+    dl_str rest = text;
+    int year = take_digits(&rest, 4), month = take_part(&rest, '-'), day = take_part(&rest, '-');
+    bool compact = year >= 0 && month < 0;
+    if (compact) {
+        month = year % 100;
+        year = 2000 + year / 100;
+        day = take_digits(&rest, 2);
+    }
+    if (year < 1 || month < 1 || month > 12 || day < 1 ||
+        days_since_1970(year, month, day) >= days_since_1970(year + month / 12, month % 12 + 1, 1))
         return (dl_time){0};
-    int year = part(&m, YEAR) + (dl_group(&m, YEAR).size == 2 ? 2000 : 0);
-    int month = part(&m, MONTH), day = part(&m, DAY);
-    int hour = part(&m, HOUR), minute = part(&m, MINUTE), second = part(&m, SECOND);
-    int64_t days = days_since_1970(year, month, day);
-    if (year < 1 || month < 1 || month > 12 || day < 1 || hour > 23 || minute > 59 || second > 60 ||
-        days >= days_since_1970(year + month / 12, month % 12 + 1, 1))
+    dl_time time = {true, .clock = days_since_1970(year, month, day) * DAY_SECONDS,
+                    .micros = DL_UNKNOWN};
+    size_t after_date = rest.size;
+    if (!take_clock(&rest, &time) || (compact && rest.size == after_date))
         return (dl_time){0};
     if (used != NULL)
-        *used = m.end;
-    int offset = part(&m, ZONE_HOUR) * 60 + part(&m, ZONE_MINUTE);
-    return (dl_time){
-        .known = true,
-        .zoned = dl_group(&m, UTC).data || dl_group(&m, SIGN).data,
-        .offset_minutes = dl_equal(dl_group(&m, SIGN), DL_S("-")) ? -offset : offset,
-        .clock = ((days * 24 + hour) * 60 + minute) * 60 + second,
-        .micros = micros(dl_group(&m, FRACTION)),
-    };
+        *used = text.size - rest.size;
+    return time;
 }
 
 dl_time dl_time_at(int64_t unix_seconds)
@@ -78,7 +124,6 @@ static void add_padded(dl_buf *out, char before, int64_t value, size_t digits)
 
 dl_str dl_time_text(dl_arena *arena, dl_time time)
 {
-    enum { DAY_SECONDS = 24 * 60 * 60, LAST_YEAR = 9999 };
     int64_t second = (time.clock % DAY_SECONDS + DAY_SECONDS) % DAY_SECONDS;
     int64_t days = (time.clock - second) / DAY_SECONDS;
     if (!time.known || days < days_since_1970(1, 1, 1) || days > days_since_1970(LAST_YEAR, 12, 31))

@@ -6,7 +6,7 @@
 /* One literal word leads, so that PCRE2 passes over gigabytes of other messages at memory speed. */
 DL_REGEX(lock_words, "(?i)lock(?:(?<=deadlock)|s?[^a-z].{0,16}?(?:struct|wait|mode|space|heap|"
                      "conflict|\\(s\\)|s\\)|to be|index))");
-DL_REGEX(report_start, "TRANSACTION|ROLL BACK");
+DL_REGEX(report_start, "TRANSACTION(?!S)|ROLL BACK");
 
 DL_REGEX(log_line, "\\d:\\d\\d:\\d\\d[^\\s\"]*+[\\s|\",]++(?:\\w++[\\s|\",]++)?(?:\\[(?:Note|"
                    "Warning|System)\\] (?!\\[Entrypoint)|"

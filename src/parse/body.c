@@ -126,6 +126,14 @@ static dl_lock *place_lock(dl_parser *p, dl_transaction *member)
     return member->waits = DL_NEW(p->arena, dl_lock);
 }
 
+/* A statement was taken to end at the first line that is a token. Its first lock settles that. */
+static bool statement_is_sure(const dl_parser *p, const dl_transaction *member)
+{
+    return (p->section != 0 || !p->draft.headed) &&
+           (dl_is_own_lock(&p->token, member->id) ||
+            !dl_ends_in_quote_or_comment(member->statement));
+}
+
 void dl_on_lock(dl_parser *p)
 {
     dl_transaction *member = NULL;
@@ -133,10 +141,8 @@ void dl_on_lock(dl_parser *p)
         member = dl_member_numbered(p, p->section != 0 ? p->section_owner : DL_UNKNOWN);
     else if (!p->elsewhere && dl_token_has(&p->token, DL_LOCK_WAITING))
         p->batch->signs |= DL_SIGN_FRAGMENT;
-    /* Only now is it sure that the statement ended where it seemed to. */
     if (p->verbatim && member != NULL && member->waits == NULL && member->printed.count == 0)
-        p->draft.damaged |=
-            !dl_is_own_lock(&p->token, member->id) || (p->draft.headed && p->section == 0);
+        p->draft.damaged |= !statement_is_sure(p, member);
     p->lock = member != NULL ? place_lock(p, member) : NULL;
     if (p->lock != NULL) {
         dl_read_lock(p->arena, &p->token, p->lock);

@@ -4,6 +4,7 @@
 #include "base/regex.h"
 
 #define STATE                                                                                      \
+    "(?i)"                                                                                         \
     "updat(?:ing(?: (?:main table|reference tables))?+|e)|statistics|executing|Sending data|"      \
     "Searching rows for update|Creating sort index|preparing|optimizing|System lock|init|"         \
     "Sorting (?:result|for (?:group|order))|Copying to (?:tmp|group) table(?: on disk)?+|"         \

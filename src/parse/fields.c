@@ -53,54 +53,30 @@ INLINE int64_t take_number(cursor *c)
     return c->at > start ? number : DL_UNKNOWN;
 }
 
-INLINE bool take_byte(cursor *c, uint8_t *byte)
-{
-    enum { DIGIT = 16 };
-    static const uint8_t values[256] = {
-        ['0'] = DIGIT,
-        17,
-        18,
-        19,
-        20,
-        21,
-        22,
-        23,
-        24,
-        25,
-        ['A'] = DIGIT + 10,
-        27,
-        28,
-        29,
-        30,
-        31,
-        ['a'] = DIGIT + 10,
-        27,
-        28,
-        29,
-        30,
-        31,
-    };
-    unsigned digits[2];
-    for (int i = 0; i < 2; i++)
-        do {
-            if (c->at == c->end)
-                return false;
-            digits[i] = values[(uint8_t)*c->at++];
-        } while (digits[i] == 0 && dl_is_space(c->at[-1]));
-    *byte = (uint8_t)(digits[0] << 4 | (digits[1] - DIGIT));
-    return digits[0] & digits[1] & DIGIT;
-}
-
 INLINE bool take_bytes(cursor *c, dl_field *field)
 {
+    enum { DIGIT = 16 };
+    /* clang-format off */
+    static const uint8_t values[256] = {
+        ['0'] = DIGIT, 17, 18, 19, 20, 21, 22, 23, 24, 25,
+        ['A'] = DIGIT + 10, 27, 28, 29, 30, 31,
+        ['a'] = DIGIT + 10, 27, 28, 29, 30, 31,
+    };
+    /* clang-format on */
     int64_t size = field->total = take_number(c);
     if (size < 0 || size > DL_FIELD_BYTES || !take(c, DL_S(";")) || !take(c, DL_S("hex")))
         return false;
+    skip_space(c);
+    if (c->end - c->at < 2 * size)
+        return false;
     field->size = (size_t)size;
-    for (int64_t i = 0; i < size; i++)
-        if (!take_byte(c, &field->bytes[i]))
-            return false;
-    return take(c, DL_S(";"));
+    unsigned all = DIGIT;
+    for (int64_t i = 0; i < size; i++, c->at += 2) {
+        unsigned high = values[(uint8_t)c->at[0]], low = values[(uint8_t)c->at[1]];
+        field->bytes[i] = (uint8_t)(high << 4 | (low ^ DIGIT));
+        all &= high & low;
+    }
+    return all != 0 && take(c, DL_S(";"));
 }
 
 /* Gives the size of what ends a long or respaced value, or 0 if it is gone. */

@@ -5,14 +5,14 @@
 /* The most that any server prints, and room for a heading and a lock line. */
 enum { STATEMENT_REACH = 3071 + 1024 };
 
-static bool ends_in_quote_or_comment(dl_str sql)
+bool dl_ends_in_quote_or_comment(dl_str sql)
 {
-    const char *end = sql.data + sql.size;
+    dl_str whole = sql;
     dl_sql_token last = {DL_SQL_END};
     for (dl_sql_token token; (token = dl_sql_next(&sql)).kind != DL_SQL_END;)
         last = token;
-    return last.open || (last.kind == DL_SQL_COMMENT && last.text.data + last.text.size == end &&
-                         end[-1] != '\n');
+    return last.open || (last.kind == DL_SQL_COMMENT && dl_ends(whole, last.text) &&
+                         !dl_ends(whole, DL_S("\n")));
 }
 
 bool dl_is_own_lock(const dl_token *lock, dl_str id)
@@ -55,7 +55,7 @@ void dl_token_after_statement(dl_str text, size_t start, dl_str id, dl_token *to
 {
     dl_next_token(text, start, token);
     size_t first = token->match.start;
-    if (first == text.size || !ends_in_quote_or_comment(dl_slice(text, start, first)))
+    if (first == text.size || !dl_ends_in_quote_or_comment(dl_slice(text, start, first)))
         return;
     /* Either the token is the user's text, or the server cut the statement inside a literal. */
     dl_str near = dl_slice(text, 0, dl_max(first, dl_min(start + STATEMENT_REACH, text.size)));
@@ -75,7 +75,7 @@ bool dl_statement_at_limit(size_t thread_line, dl_str statement, bool mariadb)
     size_t short_by = dl_min(OLD_TOTAL - total,
                              mariadb ? MARIADB_TOTAL - total : MYSQL_STATEMENT - statement.size);
     /* MySQL 8 cuts between characters, so it can stop up to three bytes early. */
-    return short_by == 0 || (short_by <= 3 && ends_in_quote_or_comment(statement));
+    return short_by == 0 || (short_by <= 3 && dl_ends_in_quote_or_comment(statement));
 }
 
 #define NOT_SQL_START                                                                              \

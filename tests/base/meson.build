@@ -1,0 +1,1 @@
+test('time', executable('test-time', 'test_time.c', dependencies: [core, cmocka]))

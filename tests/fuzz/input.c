@@ -48,8 +48,9 @@ static bool render(void *context, dl_arena *arena, dl_deadlock *deadlock, void *
 
 static void render_summary(dl_arena *arena, dl_summary *summary, size_t choice)
 {
-    static const dl_summary_format *const formats[] = {
-        &dl_text_summary, &dl_json_summary, &dl_csv_summary, &dl_markdown_summary, &dl_html_summary};
+    static const dl_summary_format *const formats[] = {&dl_text_summary, &dl_json_summary,
+                                                       &dl_csv_summary, &dl_markdown_summary,
+                                                       &dl_html_summary};
     const dl_summary_format *format = formats[choice % DL_COUNT(formats)];
     dl_summary_rank(summary);
     dl_overview overview = {summary, dl_min(summary->kinds.count, 2), true};
