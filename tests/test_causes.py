@@ -3,10 +3,12 @@
 `pattern` is what a scenario was built to do. `also-fits` names the look-alikes that the bare report
 cannot rule out, and `undecided` the one that even the schema cannot. Both are model-labelled."""
 
+from dataclasses import replace
+
 import pytest
 
 from support import TESTDATA, servers
-from support.scenario import Player, Scenario, Step
+from support.scenario import Player, Scenario, Step, play
 
 SCENARIOS = {path.stem: Scenario.load(path) for path in (TESTDATA / "scenarios").glob("*.sql")}
 PLAYS = [
@@ -44,6 +46,17 @@ def test_the_cause_is_named(deadlens, server, name, tmp_path):
     assert_names(informed["diagnosis"], pattern, undecided)
     assert_names(fetched["diagnosis"], pattern, undecided)
     assert bare["transactions"][bare["victim"] - 1]["thread_id"] == victim
+    assert_sql_remedies_cure(server, scenario, fetched["diagnosis"]["remedies"])
+
+
+def assert_sql_remedies_cure(server, scenario, remedies):
+    """READ COMMITTED and a new index are offered only where they help."""
+    sql = {remedy["id"]: remedy.get("sql") for remedy in remedies}
+    if "read-committed" in sql:
+        headers = scenario.headers | {"isolation": "READ COMMITTED"}
+        assert not play(server, replace(scenario, headers=headers)).victims
+    if sql.get("add-index"):
+        assert not play(server, replace(scenario, setup=[*scenario.setup, sql["add-index"]])).victims
 
 
 def comment_or_share(first_step):

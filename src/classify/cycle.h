@@ -39,8 +39,9 @@ typedef struct dl_party {
     bool upgrades;            /* `held` is a shared lock on the row that it wants exclusively */
     dl_origin of_request, of_held;
 
-    dl_earlier_statement *took; /* the one that took `held`, where that is beyond doubt */
-    const dl_statement *earlier, *statement; /* `took` and the waiting one, once they are read */
+    dl_earlier_statement *took;    /* the one that took `held`, where that is beyond doubt */
+    const dl_statement *culprit;   /* the same, or the waiting one where that took it; or NULL */
+    const dl_statement *statement; /* the waiting one, once it is read */
 } dl_party;
 
 typedef struct {

@@ -23,6 +23,8 @@ static dl_str headline(dl_arena *arena, const dl_finding *finding, const dl_fact
         dl_add_cstr(&out, dl_patterns[finding->pattern].summary);
         dl_add_char(&out, '.');
     } else {
+        if ((facts->traits & DL_GUESSED) != 0)
+            dl_add(&out, DL_S("Best guess: "));
         dl_add_prose(&out, first_that_applies(dl_causes, finding->pattern, facts), facts);
         dl_add_prose(&out, first_that_applies(dl_effects, finding->pattern, facts), facts);
     }

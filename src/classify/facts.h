@@ -6,33 +6,31 @@
 
 typedef enum {
     DL_UPGRADE = 1 << 0,
-    DL_MUTUAL = 1 << 1,      /* there are two members, and both upgrade or both insert */
-    DL_AWAITED = 1 << 2,     /* the finding is about a request, not a lock that is held */
-    DL_GAP = 1 << 3,         /* some member waits to insert */
-    DL_FROM_PARENT = 1 << 4, /* the foreign key is checked from its parent's side */
-    DL_MOVED = 1 << 5,       /* the child was updated, not inserted */
-    DL_JOIN = 1 << 6,
-    DL_MERGE = 1 << 7, /* an index merge */
+    DL_MUTUAL = 1 << 1,       /* there are two members, and both upgrade or both insert */
+    DL_AWAITED = 1 << 2,      /* the finding is about a request, not a lock that is held */
+    DL_GAP = 1 << 3,          /* some member waits to insert */
+    DL_FROM_PARENT = 1 << 4,  /* the foreign key is checked from its parent's side */
+    DL_MOVED = 1 << 5,        /* the child was updated, not inserted */
+    DL_ALWAYS_LOCKS = 1 << 6, /* READ COMMITTED would not spare the rows that are read */
+    DL_MERGE = 1 << 7,        /* an index merge */
     DL_JOB_QUEUE = 1 << 8,
-    DL_BATCH = 1 << 9, /* one statement locks many rows */
-    DL_REINSERT = 1 << 10,
-    DL_READ_COMMITTED = 1 << 11,
-    DL_SERIALIZABLE = 1 << 12,
-    DL_OLD_SERVER = 1 << 13,
-    DL_MARIADB = 1 << 14,
-    DL_SCHEMA = 1 << 15,
-    DL_GUESSED = 1 << 16, /* the verdict is only possible */
-    DL_NOT_UNIQUE = 1 << 17,
-    DL_NO_NEW_INDEX = 1 << 18, /* the filter offers no column to index */
-    DL_RING = 1 << 19,         /* three members or more */
-    DL_INSERTED = 1 << 20,     /* the child is known, and nothing says that it was updated */
+    DL_REINSERT = 1 << 9,
+    DL_READ_COMMITTED = 1 << 10,
+    DL_SERIALIZABLE = 1 << 11,
+    DL_OLD_SERVER = 1 << 12,
+    DL_MARIADB = 1 << 13,
+    DL_SCHEMA = 1 << 14,
+    DL_GUESSED = 1 << 15,      /* the verdict is only possible */
+    DL_NO_NEW_INDEX = 1 << 16, /* the filter offers no column to index */
+    DL_RING = 1 << 17,         /* three members or more */
+    DL_INSERTED = 1 << 18,     /* the child is known, and nothing says that it was updated */
 } dl_trait;
 
 /* A fact that is not known is DL_NULL. */
 typedef struct {
     unsigned traits;
-    dl_str table, index, parent, child, column; /* names, unquoted */
-    dl_str where, columns;                      /* SQL */
+    dl_str table, parent, child, column; /* names, unquoted */
+    dl_str where, columns;               /* SQL */
     dl_str member, other, place, key, constraint, statement, earlier, writes, locked, places;
 } dl_facts;
 

@@ -1,6 +1,7 @@
 #include "gather.h"
 
 #include "model/wording.h"
+#include "snippets.h"
 #include "sql/lexer.h"
 
 enum { EXCERPT_BYTES = 40, MOST_NAMED = 3 };
@@ -114,95 +115,18 @@ static dl_str places(const dl_cycle *cycle, bool tables)
     return count > 1 ? dl_text(&out) : DL_NULL;
 }
 
-/* With no schema, the waiting statement may show which column has that value. */
-static dl_str column_of(const dl_cycle *cycle, const dl_statement *statement, const dl_value *value)
-{
-    dl_str column = value->column;
-    size_t matches = 0;
-    DL_EACH (test, statement->filter)
-        if (value->column.data == NULL && test->kind == DL_EQUALS &&
-            dl_match_operand(cycle->arena, test->operand, value) == DL_SAME)
-            column = matches++ == 0 ? test->column : DL_NULL;
-    return column;
-}
-
-static void add_test(dl_buf *out, dl_str column, const dl_value *value, bool exact)
-{
-    dl_sql_add_name(out, column);
-    if (value->text.data == NULL)
-        dl_add(out, DL_S(" IS NULL"));
-    else if (!exact || value->cut)
-        dl_add(out, DL_S(" = ?"));
-    else if (dl_add(out, DL_S(" = ")), value->quoted)
-        dl_sql_add_string(out, value->text);
-    else
-        dl_add(out, value->text);
-}
-
-/* The condition that finds the row. A secondary record ends in more than the index's columns. */
-static dl_str where(const dl_cycle *cycle, dl_party *party, const dl_lock *request)
-{
-    const dl_record *record = dl_wanted_record(request);
-    const dl_index *index = dl_locked_index(cycle, request);
-    size_t count = index != NULL ? index->parts.count : record->key.count;
-    if (count > record->key.count)
-        return DL_NULL;
-    dl_buf out = {cycle->arena};
-    for (size_t at = 0; at < count; at++) {
-        const dl_value *value = &record->key.items[at];
-        dl_str column = column_of(cycle, dl_statement_of(cycle, party), value);
-        if (column.data == NULL ||
-            (index != NULL && (index->hashed || index->parts.items[at].column == NULL)))
-            return DL_NULL;
-        if (at > 0)
-            dl_add(&out, DL_S(" AND "));
-        bool prefix = index != NULL && index->parts.items[at].prefix > 0;
-        add_test(&out, column, value, !cycle->deadlock->redacted && !prefix);
-    }
-    return dl_text(&out);
-}
-
 static dl_str lock_name(dl_arena *arena, dl_str table, const dl_record *record)
 {
     dl_buf out = {arena};
     dl_add(&out, table);
-    if (record == NULL)
+    dl_values key = record != NULL ? record->key : (dl_values){0};
+    if (key.count == 0)
         dl_add(&out, DL_S(":<key>"));
-    for (size_t at = 0; record != NULL && at < record->key.count; at++) {
+    DL_EACH (value, key) {
         dl_add_char(&out, ':');
-        dl_add(&out, record->key.items[at].text);
+        dl_add(&out, value->text);
     }
-    return dl_text(&out);
-}
-
-static bool leads_an_index(const dl_table *table, const dl_column *column)
-{
-    DL_EACH (index, table->indexes)
-        if (index->parts.count > 0 && index->parts.items[0].column == column)
-            return true;
-    return false;
-}
-
-/* The filter's columns, as an index wants them: equalities, then one range. */
-static dl_str columns_to_index(const dl_cycle *cycle, const dl_statement *statement,
-                               const dl_table *table, bool merge)
-{
-    dl_buf out = {cycle->arena};
-    size_t count = 0;
-    for (int equalities = 1; equalities >= 0; equalities--)
-        DL_EACH (test, statement->filter) {
-            const dl_column *column = dl_table_column(table, test->column);
-            if (test->kind < DL_EQUALS || (test->kind == DL_EQUALS) != equalities ||
-                count >= MOST_NAMED ||
-                dl_contains(dl_text(&out), dl_sql(cycle->arena, "{column}",
-                                                  &(dl_facts){.column = test->column})) ||
-                (table != NULL && (column == NULL || (!merge && leads_an_index(table, column)))))
-                continue;
-            add_separator(&out, count, 0, "");
-            dl_sql_add_name(&out, test->column);
-            count = equalities ? count + 1 : MOST_NAMED;
-        }
-    return count > 0 ? dl_text(&out) : DL_NULL;
+    return table.data != NULL ? dl_text(&out) : DL_NULL;
 }
 
 static void gather_relatives(const dl_cycle *cycle, const dl_finding *finding, dl_facts *facts)
@@ -211,7 +135,7 @@ static void gather_relatives(const dl_cycle *cycle, const dl_finding *finding, d
     dl_foreign_keys keys = dl_suspect_keys(cycle, finding);
     bool from_parent = (facts->traits & DL_FROM_PARENT) != 0;
     dl_str written = culprit != NULL ? culprit->target : DL_NULL;
-    if (keys.count > 0) {
+    if (written.data == NULL && keys.count > 0) {
         written = from_parent ? keys.items[0]->parent_table : keys.items[0]->child_table;
         DL_EACH (key, keys)
             if (!dl_equal(written, from_parent ? (*key)->parent_table : (*key)->child_table))
@@ -220,64 +144,64 @@ static void gather_relatives(const dl_cycle *cycle, const dl_finding *finding, d
     facts->parent = from_parent ? written : facts->table;
     facts->child = from_parent ? facts->table : written;
     if (from_parent)
-        facts->key = written.data != NULL ? lock_name(cycle->arena, written, NULL) : DL_NULL;
+        facts->key = lock_name(cycle->arena, written, NULL);
     facts->constraint = either(cycle->arena, cycle->deadlock->diagnosis.constraints);
     if ((facts->traits & DL_MOVED) == 0 && facts->child.data != NULL)
         facts->traits |= DL_INSERTED;
 }
 
-static void gather_row(const dl_cycle *cycle, dl_party *asker, const dl_lock *request,
-                       dl_facts *facts)
+static void gather_row(const dl_cycle *cycle, const dl_lock *request, dl_facts *facts)
 {
-    const dl_record *record = dl_wanted_record(request);
-    bool row = record != NULL && record->key.count > 0 &&
-               request->scope != DL_SCOPE_INSERT_INTENTION && !dl_is_keyless(request);
     dl_buf place = {cycle->arena};
     add_contested(&place, request);
     facts->place = dl_text(&place);
-    facts->where = row ? where(cycle, asker, request) : DL_NULL;
-    if (request->table.data != NULL)
-        facts->key = lock_name(cycle->arena, request->table,
-                               row && !cycle->deadlock->redacted ? record : NULL);
+    bool row = request->scope != DL_SCOPE_INSERT_INTENTION && !dl_is_keyless(request) &&
+               !cycle->deadlock->redacted;
+    facts->key = lock_name(cycle->arena, request->table, row ? dl_wanted_record(request) : NULL);
 }
 
-static void gather_columns(const dl_cycle *cycle, const dl_finding *finding, dl_facts *facts)
+static void gather_counter(const dl_cycle *cycle, dl_party *party, dl_facts *facts)
 {
-    const dl_statement *waiting = dl_statement_of(cycle, finding->party);
-    const dl_statement *culprit = dl_culprit(cycle, finding);
+    const dl_statement *waiting = dl_statement_of(cycle, party);
     if (waiting->verb == DL_UPDATE && waiting->assignments.count > 0)
         facts->column = waiting->assignments.items[0].column;
-    if (finding->pattern != DL_UNINDEXED_SCAN && (facts->traits & DL_MERGE) == 0)
+}
+
+static void gather_index(const dl_cycle *cycle, const dl_finding *finding, dl_facts *facts)
+{
+    const dl_statement *culprit = dl_culprit(cycle, finding);
+    if (culprit == NULL || !dl_statement_names(culprit, facts->table))
         return;
-    if (culprit == NULL && finding->party->doing == DL_FETCHING &&
-        dl_statement_names(waiting, facts->table))
-        culprit = waiting;
-    if (culprit == NULL)
-        return;
-    facts->columns = columns_to_index(cycle, culprit, dl_locked_table(cycle, finding->lock),
-                                      (facts->traits & DL_MERGE) != 0);
+    facts->columns =
+        dl_index_columns(cycle, culprit, finding->lock, (facts->traits & DL_MERGE) != 0);
     facts->traits |= facts->columns.data == NULL ? DL_NO_NEW_INDEX : 0;
 }
 
+/* Facts that take a reading of a statement are gathered only for the patterns that use them. */
 dl_facts dl_gather_facts(const dl_cycle *cycle, const dl_finding *finding)
 {
     dl_facts facts = {dl_gather_traits(cycle, finding)};
     dl_party *party = finding->party;
     if (party == NULL)
         return facts;
-    bool awaited = finding->lock == party->request;
+    bool awaited = finding->lock == party->request, merge = (facts.traits & DL_MERGE) != 0;
     const dl_lock *request = awaited ? party->request : dl_contested(party);
     facts.table = finding->lock->table;
-    facts.index = finding->lock->index;
     facts.other = label(cycle->arena, awaited ? party->blocker : party->waiter);
-    facts.statement = excerpt(cycle->arena, party->transaction->statement);
     dl_turn_to(cycle, party, &facts);
     if (request != NULL)
-        gather_row(cycle, request == party->request ? party : party->waiter, request, &facts);
-    gather_columns(cycle, finding, &facts);
-    if (finding->origin.by == DL_BY_FOREIGN_KEY)
-        gather_relatives(cycle, finding, &facts);
+        gather_row(cycle, request, &facts);
+    if (finding->pattern < DL_INDEX_ORDER || merge)
+        facts.statement = excerpt(cycle->arena, party->transaction->statement);
     if (finding->pattern >= DL_INDEX_ORDER)
         facts.places = places(cycle, finding->pattern == DL_TABLE_ORDER);
+    if ((facts.traits & DL_UPGRADE) != 0)
+        facts.where = dl_row_condition(cycle, party);
+    if (finding->pattern == DL_FK_PARENT_UPGRADE)
+        gather_counter(cycle, party, &facts);
+    if (finding->pattern == DL_UNINDEXED_SCAN || merge)
+        gather_index(cycle, finding, &facts);
+    if (finding->origin.by == DL_BY_FOREIGN_KEY)
+        gather_relatives(cycle, finding, &facts);
     return facts;
 }

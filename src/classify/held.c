@@ -283,6 +283,7 @@ static bool taken_by_waiting_statement(const dl_cycle *cycle, dl_party *party, d
         party->statement->verb >= DL_INSERT && (!party->upgrades || party->statement->selects)) {
         *origin = (dl_origin){DL_BY_SOURCE_READ, DL_LIKELY,
                               "The statement of {member} reads {table} while it writes."};
+        party->culprit = party->statement;
         return true;
     }
     if (party->doing != DL_FETCHING || party->upgrades || request == NULL ||
@@ -296,6 +297,7 @@ static bool taken_by_waiting_statement(const dl_cycle *cycle, dl_party *party, d
     *origin = scans ? (dl_origin){DL_BY_SCAN, with_schema(cycle, held),
                                   "{member} locked that row on its way to another."}
                     : party->of_request;
+    party->culprit = party->statement;
     return true;
 }
 

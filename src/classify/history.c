@@ -58,7 +58,7 @@ static unsigned shared_taker(const dl_cycle *cycle, const dl_party *party, const
         return shares && dl_statement_names(statement, table) ? DL_BY_SHARED_READ : NO_TAKER;
     }
     if (dl_statement_reads(statement, table) &&
-        (statement->joins || statement->locking == DL_MODE_S || !is_isolated(party, DL_S("READ"))))
+        (dl_always_locks_reads(statement, table) || !is_isolated(party, DL_S("READ"))))
         return DL_BY_SOURCE_READ;
     bool own_table = dl_statement_targets(statement, table);
     if (own_table && met_duplicate(s))
@@ -117,6 +117,18 @@ static bool examine(const dl_cycle *cycle, const dl_party *party, suspect *s)
     return true;
 }
 
+/* Whether a statement is lost before `end`, or with NULL anywhere. */
+static bool has_holes(const dl_transaction *member, const dl_earlier_statement *end)
+{
+    DL_EACH (earlier, member->earlier) {
+        if (earlier == end)
+            break;
+        if (earlier->text.data == NULL)
+            return true;
+    }
+    return member->earlier_partial;
+}
+
 /* A lock is taken once, by the first statement that needs it. One that names the row comes before
  * those that only may have touched it. */
 bool dl_origin_in_history(const dl_cycle *cycle, dl_party *party, dl_origin *origin)
@@ -139,13 +151,14 @@ bool dl_origin_in_history(const dl_cycle *cycle, dl_party *party, dl_origin *ori
     if (best.earlier == NULL || (!best.names_row && party->doing == DL_FETCHING))
         return false;
     *origin = (dl_origin){best.by, DL_LIKELY, .rivals = takers & ~(1U << best.by)};
-    if (!best.names_row && equals > 1)
+    if (!best.names_row && (equals > 1 || has_holes(party->transaction, NULL)))
         return true;
     party->took = best.earlier;
-    party->earlier = best.statement;
+    party->culprit = best.statement;
     origin->why = "{member} took its lock earlier, with {earlier}.";
     bool key_known = best.by != DL_BY_FOREIGN_KEY || checks_key(cycle, party, best.statement);
-    if (best.names_row && origin->rivals == 0 && key_known)
+    if (best.names_row && origin->rivals == 0 && key_known &&
+        !has_holes(party->transaction, best.earlier))
         origin->confidence = DL_CONFIRMED;
     return true;
 }

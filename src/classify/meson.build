@@ -12,6 +12,7 @@ sources += files(
   'request.c',
   'rules.c',
   'scan.c',
+  'snippets.c',
   'statement.c',
   'template.c',
   'traits.c',

@@ -18,11 +18,11 @@ const dl_phrase dl_causes[] = {
      "at once."},
 
     {IN(FK_PARENT_UPGRADE), {DL_MUTUAL | DL_GUESSED},
-     "Both transactions seem to have written a row that references {table}. Its foreign-key check "
-     "took a shared lock on {place}."},
+     "Both transactions wrote a row that references {table}. Its foreign-key check took a shared "
+     "lock on {place}."},
     {IN(FK_PARENT_UPGRADE), {DL_GUESSED},
-     "{member} seems to have written a row that references {table}. Its foreign-key check took a "
-     "shared lock on {place}."},
+     "{member} wrote a row that references {table}. Its foreign-key check took a shared lock on "
+     "{place}."},
     {IN(FK_PARENT_UPGRADE), {DL_MUTUAL | DL_INSERTED},
      "Both transactions inserted into {child}. The check of {constraint} took a shared lock on "
      "{place}."},
@@ -128,7 +128,8 @@ const dl_phrase dl_advice[] = {
     {IN(DUPLICATE_KEY) | IN(UPSERT), {0, DL_GAP}, " Write keys in sorted order."},
     {IN(DUPLICATE_KEY), {0}, " Let one transaction at a time insert a given key."},
     {IN(UPSERT), {0}, " Commit each upsert on its own."},
-    {IN(SOURCE_READ), {0, DL_JOIN | DL_READ_COMMITTED}, " Run it under READ COMMITTED."},
+    {IN(SOURCE_READ), {DL_GAP}, " Let one transaction at a time check and insert."},
+    {IN(SOURCE_READ), {0, DL_ALWAYS_LOCKS | DL_READ_COMMITTED}, " Run it under READ COMMITTED."},
     {IN(SOURCE_READ), {0}, " Read with a plain SELECT first."},
     {IN(FK_CHECK_ORDER), {0}, " Lock the rows of {parent} first, in key order."},
     {IN(UNINDEXED_SCAN), {0}, " Give the filter an index."},

@@ -4,8 +4,9 @@
 
 bool dl_is_upsert(dl_str normalised)
 {
+    if (dl_starts(normalised, DL_S("insert ")))
+        return dl_contains(normalised, DL_S(" on duplicate key"));
     return dl_starts(normalised, DL_S("replace ")) ||
-           dl_contains(normalised, DL_S(" on duplicate key")) ||
            (dl_starts(normalised, DL_S("load ")) && dl_contains(normalised, DL_S(" replace ")));
 }
 
@@ -25,6 +26,17 @@ bool dl_statement_reads(const dl_statement *statement, dl_str table)
 bool dl_statement_names(const dl_statement *statement, dl_str table)
 {
     return dl_statement_targets(statement, table) || dl_statement_reads(statement, table);
+}
+
+/* The server spares only INSERT ... SELECT and the subqueries of a single-table UPDATE. A table
+ * that the statement does not name may be read by a trigger. */
+bool dl_always_locks_reads(const dl_statement *statement, dl_str table)
+{
+    if (statement->joins || statement->locking == DL_MODE_S)
+        return true;
+    if (statement->verb == DL_UPDATE)
+        return !dl_statement_names(statement, table) && !statement->selects;
+    return statement->verb != DL_INSERT || !statement->selects;
 }
 
 dl_str dl_assigned(const dl_statement *statement, const dl_table *table, dl_str column)

@@ -216,12 +216,25 @@ dl_finding dl_judge(const dl_cycle *cycle)
     return (dl_finding){DL_NO_PATTERN};
 }
 
-/* Takes the verdict's word for what took each shared lock. */
+static bool can_have_taken(dl_taker taker, const dl_lock *lock, dl_origin origin)
+{
+    if (lock == NULL || origin.by == taker)
+        return false;
+    if (taker == DL_BY_SCAN)
+        return lock->scope != DL_SCOPE_INSERT_INTENTION;
+    return lock->mode == DL_MODE_S || (origin.rivals & 1U << taker) != 0;
+}
+
+/* Takes the verdict's word for what took a lock. A scan shows in a member that is still reading. */
 static void concede(const dl_cycle *cycle, dl_taker taker)
 {
-    DL_EACH (party, cycle->parties)
-        if (party->held != NULL && party->held->mode == DL_MODE_S && party->of_held.by != taker)
+    DL_EACH (party, cycle->parties) {
+        if (taker != DL_BY_SCAN && can_have_taken(taker, party->held, party->of_held))
             party->of_held = (dl_origin){taker, DL_LIKELY};
+        if ((taker != DL_BY_SCAN || party->doing == DL_FETCHING) &&
+            can_have_taken(taker, party->request, party->of_request))
+            party->of_request = (dl_origin){taker, DL_LIKELY};
+    }
 }
 
 dl_finding dl_uphold(const dl_cycle *cycle, dl_pattern verdict)
@@ -254,7 +267,7 @@ dl_pattern dl_pattern_if(const dl_cycle *cycle, const dl_finding *finding, dl_ta
 const dl_statement *dl_culprit(const dl_cycle *cycle, const dl_finding *finding)
 {
     dl_party *party = finding->party;
-    return finding->lock == party->request ? dl_statement_of(cycle, party) : party->earlier;
+    return finding->lock == party->request ? dl_statement_of(cycle, party) : party->culprit;
 }
 
 /* A cascade may be several tables away from the statement that set it off. */

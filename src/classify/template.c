@@ -21,7 +21,7 @@ static const struct slot {
     {SLOT(constraint), "a foreign key"},
     {SLOT(statement), "its next statement"},
     {SLOT(key), "table:key", true},
-    {SLOT(index), "the index", true},
+
     {SLOT(columns), "the filtered columns"},
     {SLOT(earlier), "another statement"},
     {SLOT(writes), "some rows"},

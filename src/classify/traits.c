@@ -12,19 +12,21 @@ static bool merges_indexes(const dl_cycle *cycle, dl_party *party)
     if (party->doing != DL_FETCHING || party->transaction->tables_in_use < 2)
         return false;
     const dl_statement *statement = dl_statement_of(cycle, party);
+    DL_EACH (term, statement->filter)
+        if (term->kind == DL_OR) /* no one index serves a union */
+            return false;
     return statement->sources.count == 0 && statement->filter.count > 1;
 }
 
-static bool claims_jobs(const dl_cycle *cycle, dl_party *party)
+/* An ORM also adds LIMIT 1 to a lookup by key. That does not sort, and waits for its first row. */
+static bool claims_jobs(const dl_party *party)
 {
-    if (!dl_contains(party->transaction->normalised, DL_S(" limit ")))
+    dl_str text = party->transaction->normalised;
+    if (!dl_ends(text, DL_S(" limit ? for update")) &&
+        !(dl_starts(text, DL_S("update ")) && dl_ends(text, DL_S(" limit ?"))))
         return false;
-    const dl_statement *statement = dl_statement_of(cycle, party);
-    bool by_key = party->request != NULL && party->request->scope == DL_SCOPE_RECORD &&
-                  party->doing == DL_SEEKING &&
-                  !dl_contains(party->transaction->normalised, DL_S(" order by ")) &&
-                  party->blocker != NULL && party->blocker->doing != DL_CHANGING;
-    return !by_key && (statement->locking == DL_MODE_X || statement->verb == DL_UPDATE);
+    return party->doing != DL_SEEKING || dl_contains(text, DL_S(" order by ")) ||
+           (party->blocker != NULL && party->blocker->doing == DL_CHANGING);
 }
 
 static unsigned member_traits(const dl_cycle *cycle, dl_party *party, dl_pattern pattern)
@@ -33,8 +35,8 @@ static unsigned member_traits(const dl_cycle *cycle, dl_party *party, dl_pattern
     dl_str isolation = party->transaction->isolation;
     return trait(dl_wants_to_insert(party), DL_GAP) |
            trait(pattern == DL_INDEX_ORDER && merges_indexes(cycle, party), DL_MERGE) |
-           trait(claims_jobs(cycle, party), DL_JOB_QUEUE) |
-           trait(party->doing == DL_FETCHING, DL_BATCH) |
+           trait(claims_jobs(party), DL_JOB_QUEUE) |
+
            trait(record != NULL && dl_record_delete_marked(record), DL_REINSERT) |
            trait(dl_starts(isolation, DL_S("READ")), DL_READ_COMMITTED) |
            trait(dl_starts(isolation, DL_S("SERIAL")), DL_SERIALIZABLE);
@@ -52,27 +54,23 @@ static bool checked_from_parent(const dl_cycle *cycle, const dl_finding *finding
                           : !dl_is_clustered(cycle, finding->lock);
 }
 
-static bool has_unique_key_to_offer(const dl_cycle *cycle, const dl_lock *lock)
-{
-    const dl_index *index = dl_locked_index(cycle, lock);
-    return index == NULL || index->unique;
-}
-
 static unsigned finding_traits(const dl_cycle *cycle, const dl_finding *finding)
 {
     const dl_party *party = finding->party, *other = party->blocker;
-    const dl_statement *culprit = dl_culprit(cycle, finding);
     bool foreign = finding->origin.by == DL_BY_FOREIGN_KEY;
+    const dl_statement *culprit =
+        foreign || finding->origin.by == DL_BY_SOURCE_READ ? dl_culprit(cycle, finding) : NULL;
     bool mutual = other != NULL && other->blocker == party &&
                   (party->upgrades ? other->upgrades && other->of_held.by == party->of_held.by
-                                   : dl_wants_to_insert(party) && dl_wants_to_insert(other));
+                                   : dl_wants_to_insert(party) && dl_wants_to_insert(other) &&
+                                         party->doing != DL_CHANGING);
     return trait(party->upgrades && finding->lock == party->held, DL_UPGRADE) |
            trait(mutual, DL_MUTUAL) | trait(finding->lock == party->request, DL_AWAITED) |
            trait(foreign && checked_from_parent(cycle, finding), DL_FROM_PARENT) |
            trait(foreign && culprit != NULL && culprit->verb == DL_UPDATE, DL_MOVED) |
-           trait(culprit != NULL && culprit->joins, DL_JOIN) |
-           trait(dl_locked_table(cycle, finding->lock) != NULL, DL_SCHEMA) |
-           trait(!has_unique_key_to_offer(cycle, finding->lock), DL_NOT_UNIQUE);
+           trait(culprit != NULL && dl_always_locks_reads(culprit, finding->lock->table),
+                 DL_ALWAYS_LOCKS) |
+           trait(dl_locked_table(cycle, finding->lock) != NULL, DL_SCHEMA);
 }
 
 unsigned dl_gather_traits(const dl_cycle *cycle, const dl_finding *finding)

@@ -39,6 +39,8 @@ static void put_reproduction(dl_lines *lines, const dl_reproduction *reproductio
                       "that it names, with autocommit off; go on when it ends or waits."));
     if (strchr(reproduction->steps, '!') != NULL)
         dl_paragraph(lines, INDENT, DL_PLAIN, DL_S("A step marked !1062 fails with that error."));
+    if (strchr(reproduction->steps, '[') != NULL)
+        dl_paragraph(lines, INDENT, DL_PLAIN, DL_S("T[1..205] is 205 connections, and {n} the number of each."));
     if (reproduction->needs != NULL)
         dl_labelled(lines, INDENT, DL_CAUTION, DL_S("Needs: "), dl_cstr(reproduction->needs));
     dl_end_line(lines);

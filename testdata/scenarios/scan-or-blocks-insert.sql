@@ -5,6 +5,8 @@
 
 CREATE TABLE coupons (id INT PRIMARY KEY, code VARCHAR(10), used INT);
 INSERT INTO coupons VALUES (10, 'p', 0), (20, 'q', 0), (30, 'r', 0), (40, 's', 0);
+INSERT INTO coupons SELECT 1000 + 100 * a.id + 10 * b.id + c.id, 'z', 0 FROM coupons a, coupons b, coupons c;
+ANALYZE TABLE coupons;
 
 A: UPDATE coupons SET used = 1 WHERE id = 30;
 B: UPDATE coupons SET used = 2 WHERE id = 40 OR code = 's';
