@@ -6,6 +6,7 @@ from datetime import datetime
 
 import pytest
 
+from support import TESTDATA
 from support.outputs import unwrapped, validate
 from support.peers import Relay
 from support.scenario import Player, Scenario, Step, play
@@ -138,6 +139,12 @@ def test_statements_inside_a_procedure(deadlens, server):
     with deadlocked(server, Scenario.lab("gap-procedure")):
         for statements in earlier(fetch(deadlens, *server.args)):
             assert [text.split()[0] for text in statements[-2:]] == ["UPDATE", "CALL"]
+
+
+@on_mysql
+def test_a_wait_inside_a_triggers_set(deadlens, server):
+    with deadlocked(server, Scenario.load(TESTDATA / "scenarios" / "source-read-in-trigger.sql")):
+        assert None not in earlier(fetch(deadlens, *server.args))
 
 
 @on_mysql

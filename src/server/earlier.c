@@ -7,14 +7,6 @@
 enum { DEADLOCK = 1213, CLOCK_SLACK_MS = 100 };
 static const size_t NOWHERE = SIZE_MAX;
 
-static size_t find_by_query_id(const dl_activity *activity, const dl_transaction *member)
-{
-    for (size_t i = 0; member->query_id != DL_UNKNOWN && i < activity->statements.count; i++)
-        if (activity->statements.items[i].query_id == member->query_id)
-            return i;
-    return NOWHERE;
-}
-
 /* The report and the history cut a long statement at different lengths. */
 static bool has_text_of(const dl_event *statement, const dl_transaction *member)
 {
@@ -23,6 +15,20 @@ static bool has_text_of(const dl_event *statement, const dl_transaction *member)
     kept.size = dl_min(kept.size, NEVER_CUT);
     printed.size = dl_min(printed.size, NEVER_CUT);
     return printed.size > 0 && dl_equal(kept, printed);
+}
+
+/* A SET in a trigger takes a new query id but has no event, so the nearest id before it will do,
+ * if that statement has the report's text. */
+static size_t find_by_query_id(const dl_activity *activity, const dl_transaction *member)
+{
+    for (size_t i = activity->statements.count; i-- > 0;) {
+        const dl_event *statement = &activity->statements.items[i];
+        if (statement->query_id != DL_UNKNOWN && statement->query_id <= member->query_id)
+            return statement->query_id == member->query_id || has_text_of(statement, member)
+                       ? i
+                       : NOWHERE;
+    }
+    return NOWHERE;
 }
 
 /* Without query ids it must be the only statement with that text and outcome that ran in the

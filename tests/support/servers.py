@@ -1,7 +1,6 @@
 """Throwaway MySQL and MariaDB servers, on loopback, each in a folder of its own."""
 
 import fcntl
-import getpass
 import os
 import shutil
 import socket
@@ -21,12 +20,13 @@ ALL = [*MYSQL, MARIADB]
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "deadlens"
 
-SMALL_AND_QUICK = [
+COMMON_OPTIONS = [
     "--innodb-buffer-pool-size=32M",
     "--innodb-flush-log-at-trx-commit=0",
     "--innodb-use-native-aio=0",
     "--character-set-server=utf8mb4",
     "--max-connections=300",
+    *(["--user=root"] if os.geteuid() == 0 else []),
 ]
 
 
@@ -63,8 +63,7 @@ def initialise(name: str, data: Path, scratch: Path) -> None:
     else:
         command = [str(program(name)), "--no-defaults", "--initialize-insecure"]
     command += [f"--datadir={data}", f"--tmpdir={scratch}"]
-    command += ["--user=root"] if os.geteuid() == 0 else []
-    command += SMALL_AND_QUICK + version_options(name)
+    command += COMMON_OPTIONS + version_options(name)
     done = subprocess.run(command, capture_output=True, text=True, timeout=600)
     if done.returncode != 0:
         raise RuntimeError(f"cannot initialise {name}:\n{done.stdout}{done.stderr}")
@@ -131,7 +130,6 @@ class Server:
         command = ["setpriv", "--pdeathsig=KILL", str(program(self.name))]
         command += [
             "--no-defaults",
-            f"--user={getpass.getuser()}",
             f"--datadir={self.data}",
             f"--tmpdir={self.folder}",
             f"--socket={self.socket}",
@@ -142,7 +140,7 @@ class Server:
             "--secure-file-priv=",
             "--innodb-print-all-deadlocks=ON",
         ]
-        command += SMALL_AND_QUICK + version_options(self.name) + self.options
+        command += COMMON_OPTIONS + version_options(self.name) + self.options
         with open(self.error_log, "ab") as log:
             self.process = subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, stdout=log, stderr=log
