@@ -12,16 +12,50 @@ typedef struct {
     size_t size, capacity;
 } dl_buf;
 
-/* Makes room for `more` bytes and a NUL, and gives the end of the text. `size` is unchanged. */
-char *dl_reserve(dl_buf *out, size_t more) __attribute__((returns_nonnull));
+void dl_buf_grow(dl_buf *out, size_t least) __attribute__((noinline));
 
-void dl_add(dl_buf *out, dl_str text);
-void dl_add_cstr(dl_buf *out, const char *text);
-void dl_add_char(dl_buf *out, char c);
+/* Makes room for `more` bytes and a NUL, and gives the end of the text. `size` is unchanged. */
+static inline char *dl_reserve(dl_buf *out, size_t more)
+{
+    if (out->data == NULL || out->size + more >= out->capacity)
+        dl_buf_grow(out, out->size + more + 1);
+    return out->data + out->size;
+}
+
+/* These are inline because most of what they add is a constant of a few bytes. */
+static inline void dl_add(dl_buf *out, dl_str text)
+{
+    if (text.size == 0)
+        return;
+    memcpy(dl_reserve(out, text.size), text.data, text.size);
+    out->size += text.size;
+}
+
+static inline void dl_add_cstr(dl_buf *out, const char *text)
+{
+    dl_add(out, dl_cstr(text));
+}
+
+static inline void dl_add_char(dl_buf *out, char c)
+{
+    *dl_reserve(out, 1) = c;
+    out->size++;
+}
+
+static inline void dl_add_repeat(dl_buf *out, char c, size_t count)
+{
+    if (count == 0)
+        return;
+    memset(dl_reserve(out, count), c, count);
+    out->size += count;
+}
+
 /* As UTF-8; U+FFFD for what is no character. */
 void dl_add_code_point(dl_buf *out, uint32_t code);
-void dl_add_repeat(dl_buf *out, char c, size_t count);
 void dl_add_int(dl_buf *out, int64_t value);
+/* Writes a number so that it ends just before `end`, and gives its start. */
+enum { DL_MOST_DIGITS = 20 };
+char *dl_digits(char *end, int64_t value);
 /* Sixteen lower-case digits. */
 void dl_add_hex64(dl_buf *out, uint64_t value);
 void dl_add_format(dl_buf *out, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -17,25 +17,32 @@ static inline bool dl_is_plain(uint8_t c)
     return c >= ' ' && c <= '~' && c != '"' && c != '\\';
 }
 
-/* Whether the eight bytes from `bytes` on are all plain. */
-static inline bool dl_are_plain(const char *bytes)
+/* Whether the `size` bytes at `first` and those at `second` are all plain; 8 at most of each. */
+static inline bool dl_are_plain(const char *first, const char *second, size_t size)
 {
-    const uint64_t ones = UINT64_MAX / 255;
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    uint64_t quotes = word ^ ones * '"', backslashes = word ^ ones * '\\';
-    return ((word | (word + ones) | (word - ones * ' ') | (quotes - ones) | (backslashes - ones)) &
-            ones * 0x80) == 0;
+    typedef uint64_t words __attribute__((vector_size(16)));
+    typedef int8_t bytes __attribute__((vector_size(16)));
+    uint64_t low = UINT64_MAX / 255 * ' ', high = low;
+    memcpy(&low, first, size);
+    memcpy(&high, second, size);
+    bytes all = (bytes)(words){low, high};
+    words odd = (words)((all < ' ') | (all > '~') | (all == '"') | (all == '\\'));
+    return (odd[0] | odd[1]) == 0;
 }
 
-/* How many bytes at the start are plain. */
+/* How many bytes at the start are plain. The last block overlaps those before it. */
 static inline size_t dl_plain_length(dl_str text)
 {
     size_t at = 0;
-    while (at + 8 <= text.size && dl_are_plain(text.data + at))
-        at += 8;
-    if (text.size >= 8 && at + 8 > text.size && dl_are_plain(text.data + text.size - 8))
-        return text.size;
+    for (; at + 16 < text.size; at += 16)
+        if (!dl_are_plain(text.data + at, text.data + at + 8, 8))
+            break;
+    if (text.size >= 4 && at + 16 >= text.size) {
+        const char *end = text.data + text.size;
+        if (text.size >= 8 ? dl_are_plain(end - dl_min(text.size, 16), end - 8, 8)
+                           : dl_are_plain(text.data, end - 4, 4))
+            return text.size;
+    }
     while (at < text.size && dl_is_plain((uint8_t)text.data[at]))
         at++;
     return at;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistr.h>
 
-static void grow(dl_buf *out, size_t least)
+void dl_buf_grow(dl_buf *out, size_t least)
 {
     out->capacity = dl_max(dl_max(out->capacity * 2, 128), least);
     if (out->arena == NULL) {
@@ -15,32 +15,6 @@ static void grow(dl_buf *out, size_t least)
     out->data = out->data ? memcpy(moved, out->data, out->size) : moved;
 }
 
-char *dl_reserve(dl_buf *out, size_t more)
-{
-    if (out->data == NULL || out->size + more >= out->capacity)
-        grow(out, out->size + more + 1);
-    return out->data + out->size;
-}
-
-void dl_add(dl_buf *out, dl_str text)
-{
-    if (text.size == 0)
-        return;
-    memcpy(dl_reserve(out, text.size), text.data, text.size);
-    out->size += text.size;
-}
-
-void dl_add_cstr(dl_buf *out, const char *text)
-{
-    dl_add(out, dl_cstr(text));
-}
-
-void dl_add_char(dl_buf *out, char c)
-{
-    *dl_reserve(out, 1) = c;
-    out->size++;
-}
-
 void dl_add_code_point(dl_buf *out, uint32_t code)
 {
     enum { LONGEST = 4, REPLACEMENT = 0xFFFD };
@@ -49,24 +23,23 @@ void dl_add_code_point(dl_buf *out, uint32_t code)
     out->size += (size_t)(size > 0 ? size : u8_uctomb(end, REPLACEMENT, LONGEST));
 }
 
-void dl_add_repeat(dl_buf *out, char c, size_t count)
+char *dl_digits(char *end, int64_t value)
 {
-    memset(dl_reserve(out, count), c, count);
-    out->size += count;
+    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    do {
+        *--end = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest > 0);
+    if (value < 0)
+        *--end = '-';
+    return end;
 }
 
 void dl_add_int(dl_buf *out, int64_t value)
 {
-    char digits[20];
-    size_t at = sizeof digits;
-    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
-    do {
-        digits[--at] = (char)('0' + rest % 10);
-        rest /= 10;
-    } while (rest > 0);
-    if (value < 0)
-        digits[--at] = '-';
-    dl_add(out, (dl_str){digits + at, sizeof digits - at});
+    char room[DL_MOST_DIGITS], *end = room + sizeof room;
+    for (const char *digit = dl_digits(end, value); digit < end; digit++)
+        dl_add_char(out, *digit);
 }
 
 void dl_add_hex64(dl_buf *out, uint64_t value)

@@ -71,7 +71,7 @@ void dl_json_add(cJSON *parent, const char *name, cJSON *value)
 
 /* One allocation holds the node and `room` bytes for its text. A deadlock has some 200 nodes, and
  * cJSON's constructors would take longer to make them than its printer takes to print them. */
-static cJSON *add_node(cJSON *parent, const char *name, int type, size_t room)
+static inline cJSON *add_node(cJSON *parent, const char *name, int type, size_t room)
 {
     cJSON *node = dl_alloc_uninitialised(current, sizeof *node + room);
     *node = (cJSON){.type = type, .valuestring = (char *)(node + 1)};
@@ -123,20 +123,32 @@ static bool needs_no_escape(dl_str text)
     return true;
 }
 
-void dl_json_add_text(cJSON *parent, const char *name, dl_str text)
+/* With nothing to escape, cJSON need not look at each byte again. */
+static void add_quoted(cJSON *parent, const char *name, dl_str text)
 {
-    if (text.data == NULL) {
-        dl_json_add_null(parent, name);
-    } else if (!needs_no_escape(text)) {
+    char *quoted = add_node(parent, name, cJSON_Raw, text.size + 3)->valuestring;
+    quoted[0] = '"';
+    memcpy(quoted + 1 + text.size, "\"", 2);
+    memcpy(quoted + 1, text.data, text.size);
+}
+
+static __attribute__((noinline)) void add_unusual(cJSON *parent, const char *name, dl_str text)
+{
+    if (needs_no_escape(text))
+        add_quoted(parent, name, text);
+    else
         add_node(parent, name, cJSON_String, 0)->valuestring =
             (char *)without_nul(dl_valid_utf8(current, text)).data;
-    } else {
-        /* With nothing to escape, cJSON need not look at each byte again. */
-        char *quoted = add_node(parent, name, cJSON_Raw, text.size + 3)->valuestring;
-        quoted[0] = '"';
-        memcpy(quoted + 1, text.data, text.size);
-        memcpy(quoted + 1 + text.size, "\"", 2);
-    }
+}
+
+void dl_json_add_text(cJSON *parent, const char *name, dl_str text)
+{
+    if (text.data == NULL)
+        dl_json_add_null(parent, name);
+    else if (dl_plain_length(text) == text.size)
+        add_quoted(parent, name, text);
+    else
+        add_unusual(parent, name, text);
 }
 
 void dl_json_add_word(cJSON *parent, const char *name, const char *word)
@@ -154,14 +166,13 @@ void dl_json_add_texts(cJSON *parent, const char *name, dl_strs texts)
 /* cJSON's own numbers are doubles, which lose digits and are slow to print. */
 void dl_json_add_int(cJSON *parent, const char *name, int64_t value)
 {
-    enum { ROOM = 24 };
     if (value == DL_UNKNOWN) {
         dl_json_add_null(parent, name);
         return;
     }
-    dl_buf digits = {current, add_node(parent, name, cJSON_Raw, ROOM)->valuestring, 0, ROOM};
-    dl_add_int(&digits, value);
-    digits.data[digits.size] = '\0';
+    cJSON *node = add_node(parent, name, cJSON_Raw, DL_MOST_DIGITS + 1);
+    node->valuestring[DL_MOST_DIGITS] = '\0';
+    node->valuestring = dl_digits(node->valuestring + DL_MOST_DIGITS, value);
 }
 
 void dl_json_print(dl_buf *out, cJSON *tree, bool indented)

@@ -178,6 +178,6 @@ void dl_summary_keep(dl_summary *summary, dl_verdict *verdict, dl_arena *scratch
     if (!verdict->kind->leader)
         return;
     dl_buf json = {scratch};
-    dl_json_print(&json, dl_deadlock_json(scratch, deadlock), false);
+    dl_add_deadlock_json(&json, deadlock);
     verdict->json = dl_copy(&summary->arena, dl_text(&json));
 }

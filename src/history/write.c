@@ -1,6 +1,8 @@
 #include "history/history.h"
 #include "history/members.h"
 
+#include <stdalign.h>
+
 static bool is_blank(dl_member_type type, const void *value)
 {
     switch (type) {
@@ -185,4 +187,13 @@ cJSON *dl_deadlock_json(dl_arena *arena, const dl_deadlock *deadlock)
         add_edge(arena, edges, deadlock, edge);
     add_diagnosis(arena, object, &deadlock->diagnosis);
     return object;
+}
+
+/* A tree is five times the size of its text. On the stack, every one reuses the same warm bytes. */
+void dl_add_deadlock_json(dl_buf *out, const dl_deadlock *deadlock)
+{
+    alignas(max_align_t) char room[32 * 1024];
+    dl_arena scratch = {.next = room, .end = room + sizeof room};
+    dl_json_print(out, dl_deadlock_json(&scratch, deadlock), false);
+    dl_arena_free(&scratch);
 }

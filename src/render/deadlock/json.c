@@ -1,15 +1,10 @@
 #include "history/history.h"
 #include "render/deadlock/format.h"
 
-static void add_object(dl_buf *out, const dl_deadlock *deadlock)
-{
-    dl_json_print(out, dl_deadlock_json(out->arena, deadlock), false);
-}
-
 static void add_line(dl_buf *out, const dl_deadlock *deadlock, bool color, int64_t position)
 {
     (void)color, (void)position;
-    add_object(out, deadlock);
+    dl_add_deadlock_json(out, deadlock);
     dl_add_char(out, '\n');
 }
 
@@ -25,7 +20,7 @@ static void add_item(dl_buf *out, const dl_deadlock *deadlock, bool color, int64
 {
     (void)color, (void)position;
     dl_add_char(out, '\n');
-    add_object(out, deadlock);
+    dl_add_deadlock_json(out, deadlock);
 }
 
 static void end_document(dl_buf *out, const dl_tally *tally)
