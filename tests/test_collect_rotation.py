@@ -5,6 +5,7 @@ import lzma
 import os
 import random
 import shutil
+import time
 
 import pytest
 
@@ -227,6 +228,23 @@ def test_a_follower_keeps_the_tail_of_a_deleted_log(collector):
         append(collector.log, reports([11]))
         collector.await_lines(12)
     assert collector.numbers() == list(range(12))
+
+
+@pytest.mark.parametrize("copytruncate", [False, True])
+def test_a_follower_races_a_writer_through_many_small_files(deadlens, tmp_path, copytruncate):
+    collector = Collector(deadlens, tmp_path)
+    append(collector.log, b"")
+    rng = random.Random(1)
+    with collector.following("--interval", "1ms"):
+        for start in range(0, 120, 3):
+            with open(collector.log, "ab", buffering=0) as log:
+                for line in reports(range(start, start + 3), "mariadb-10.11").splitlines(True):
+                    log.write(line)
+                    time.sleep(rng.random() / 10_000)
+            rotate(collector.log, copytruncate=copytruncate)
+        collector.await_lines(120)
+    assert collector.errors.read_text() == ""
+    assert collector.numbers() == list(range(120))
 
 
 @ways

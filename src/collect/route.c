@@ -18,6 +18,7 @@ typedef struct {
     dl_route *route;
     const dl_mark *mark;
     candidate live;
+    dl_str live_head; /* as it is after the others were opened, when it may have grown */
     DL_LIST(candidate) rotated;
     dl_error *denied; /* why a volume that may be the mark's could not be opened */
 } survey;
@@ -127,7 +128,7 @@ static bool is_copy(const candidate *a, const candidate *b)
 static void find_copies(survey *s)
 {
     DL_EACH (one, s->rotated) {
-        if (one->volume.fd >= 0 && dl_starts(s->live.volume.head, one->volume.head))
+        if (one->volume.fd >= 0 && dl_starts(s->live_head, one->volume.head))
             one->copy_of = &s->live;
         DL_EACH (other, s->rotated)
             if (one->volume.fd >= 0 && !one->copy_of && !one->doubtful && is_copy(one, other))
@@ -198,6 +199,16 @@ static uint64_t listing_hash(dl_rotated_list files)
     return hash;
 }
 
+static dl_str present_head(dl_arena *arena, const dl_volume *volume)
+{
+    dl_volume again;
+    dl_error ignored;
+    if (volume->fd < 0 || !dl_volume_open(&again, arena, volume->path, dup(volume->fd), &ignored))
+        return volume->head;
+    dl_volume_close(&again);
+    return again.head;
+}
+
 /* False if files were renamed meanwhile, so that one may have been overlooked. */
 static bool survey_rotated(survey *s, const dl_series *series, int held)
 {
@@ -208,6 +219,7 @@ static bool survey_rotated(survey *s, const dl_series *series, int held)
     if (held >= 0)
         add_candidate(s, &(dl_rotated){series->path, .doubtful = true}, dup(held));
     s->route->surveyed = true;
+    s->live_head = present_head(arena, &s->live.volume);
     struct stat live;
     bool exists = stat(series->path, &live) == 0;
     return listing_hash(files) == listing_hash(dl_series_rotated(arena, series, s->mark->inode)) &&
