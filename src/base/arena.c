@@ -34,7 +34,7 @@ static void start_block(dl_arena *arena, struct dl_arena_block *block)
     ASAN_POISON_MEMORY_REGION(block->bytes, block->size);
 }
 
-static void add_block(dl_arena *arena, size_t least)
+__attribute__((noinline)) static void add_block(dl_arena *arena, size_t least)
 {
     size_t size = arena->blocks ? dl_min(arena->blocks->size * 2, LARGEST_BLOCK) : FIRST_BLOCK;
     size = dl_max(size, least);
