@@ -1,7 +1,6 @@
 cmocka = dependency('cmocka', required: false, disabler: true)
 
 subdir('base')
-subdir('history')
+subdir('fuzz')
 subdir('input')
 subdir('schema')
-subdir('server')

@@ -48,7 +48,7 @@ DL_PHRASE(lock,
     DL_LOOSELY("(?|(?(1)|") GAP "index (\\S++" DL_LOOSELY("|[^\\n]{1,200}?") ")" DL_LOOSELY("(?=\\s)") " of"
     DL_LOOSELY(")") " table " MAY_LACK(NAME "~\\.~") NAME
     DL_LOOSELY("(?= (?:/\\*|trx|lock|\\.\\.|…)|(?<=[`\"])(?! \\.| \\z))") "(?: /\\*([^*]*+)\\*/)?+"
-    DL_LOOSELY("|" " [^\\n]{0,60}? index\\s++([^\\s.]++)(?=\\s))?+")
+    DL_LOOSELY("|" " [^\\n]{0,60}? index\\s++([^\\s.]++)(?= (?:\\.\\.|…|lock|trx|of\\s)))?+")
     MAY_LACK(GAP "trx id " TRX_ID UNCUT)
     MAY_LACK(GAP "lock[\\s_]*+mode (I?[SX]" DL_LOOSELY("|AUTO- INC|\\d++") ")" UNCUT
              "(?: locks (?:gap before rec()|rec but no~t gap()))?+(?: insert intention())?+"
