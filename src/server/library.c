@@ -1,5 +1,7 @@
 #include "library.h"
 
+#include <stdlib.h>
+
 #ifdef MARIADB_PACKAGE_VERSION
 /* The plugin interface, as in mysql/client_plugin.h. That header cannot be included: it needs
  * another that Debian does not ship. */
@@ -37,6 +39,10 @@ static bool set_login(MYSQL *mysql, const dl_settings *settings, dl_tls_mode mod
     if (mysql_options(mysql, MYSQL_OPT_SSL_ENFORCE, &use_tls) != 0 ||
         mysql_options(mysql, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &check_name) != 0)
         return false;
+    /* Connector/C has OpenSSL parse every certificate of the system even when it will verify
+     * nothing, which takes several times as long as the rest of a fetch. */
+    if (mode == DL_TLS_PREFERRED || mode == DL_TLS_REQUIRED)
+        setenv("SSL_CERT_FILE", "/dev/null", 1);
     if (mode != DL_TLS_REQUIRED && mode != DL_TLS_VERIFY_CA)
         return true;
     /* At a second connection this fails, as it is registered already. */
