@@ -7,6 +7,7 @@ import pytest
 
 from support.samples import LAB, capture, headless, renumbered
 
+FIELD = LAB.with_name("field")
 CASES = sorted(path.parent for path in LAB.glob("*/*/expected.json"))
 LOG = capture()
 STATUS = capture("mysql-5.7", "input.txt")
@@ -23,6 +24,15 @@ def first(deadlens, text):
     return only(deadlens, text)["transactions"][0]
 
 
+def assert_fits(member, label):
+    for name in label.keys() - {"statement", "waits"}:
+        assert member[name] == label[name]
+    if "statement" in label:
+        assert member["statement"].split() == label["statement"].split()
+    for name in label.get("waits", {}).keys() - {"key", "supremum"}:
+        assert member["waits"][name] == label["waits"][name]
+
+
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.name}")
 def test_status_and_log_give_the_labelled_fields_and_one_id(deadlens, case):
     [wanted] = json.loads((case / "expected.json").read_text())["deadlocks"]
@@ -36,10 +46,19 @@ def test_status_and_log_give_the_labelled_fields_and_one_id(deadlens, case):
         assert deadlock["complete"]
         assert len(deadlock["transactions"]) == len(wanted["transactions"])
         for member, label in zip(deadlock["transactions"], wanted["transactions"]):
-            assert (member["id"], member["thread_id"]) == (label["id"], label["thread_id"])
-            assert member["statement"].split() == label["statement"].split()
-            for name in label["waits"].keys() - {"key", "supremum"}:
-                assert member["waits"][name] == label["waits"][name]
+            assert_fits(member, label)
+
+
+@pytest.mark.parametrize("case", sorted(FIELD.iterdir()), ids=lambda case: case.name)
+def test_a_paste_gives_the_labelled_fields(deadlens, case):
+    labels = json.loads((case / "expected.json").read_text())["deadlocks"]
+    found = deadlens.deadlocks("show", case / "input.txt", status=None)
+    assert len(found) == len(labels)
+    for deadlock, wanted in zip(found, labels):
+        assert deadlock["printed_victim"] == wanted["victim"]
+        members = {member["number"]: member for member in deadlock["transactions"]}
+        for label in wanted["transactions"]:
+            assert_fits(members[label["number"]], label)
 
 
 @pytest.mark.parametrize("server", ["mysql-5.7", "mysql-8.0", "mysql-8.4", "mariadb-10.11"])
@@ -160,6 +179,13 @@ def test_a_lock_line_cut_in_its_flags_has_no_scope(deadlens):
 @pytest.mark.parametrize("line_end", ["¶", "\r", "\r\r\n"])
 def test_other_line_ends(deadlens, line_end):
     assert only(deadlens, STATUS.replace("\n", line_end))["id"] == only(deadlens, STATUS)["id"]
+
+
+def test_one_odd_space_does_not_put_a_lock_into_the_statement(deadlens):
+    text = headless(LOG)
+    assert only(deadlens, text.replace("RECORD LOCKS", "RECORD\u00a0LOCKS", 1)) == only(
+        deadlens, text
+    )
 
 
 def test_the_line_of_a_wrapped_report_is_that_in_the_file(deadlens):

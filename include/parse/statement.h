@@ -12,6 +12,9 @@ bool dl_line_after_statement(dl_str text, size_t start, dl_token *token);
 bool dl_ends_in_quote_or_comment(dl_str sql);
 bool dl_is_own_lock(const dl_token *lock, dl_str id);
 
+/* Whether it took in a lock line that damage made unreadable. */
+bool dl_holds_broken_lock_line(dl_str statement);
+
 /* Whether a statement of that size, under a thread line of that size, is at a server's limit. */
 bool dl_statement_at_limit(size_t thread_line, dl_str statement, bool mariadb);
 

@@ -38,6 +38,7 @@ static void read_statement(dl_parser *p, dl_transaction *member, size_t thread_l
     }
     member->statement_cut = member->statement_cut || (end == p->text.size && !line_ended);
     statement = dl_trim(statement);
+    p->draft.damaged |= dl_holds_broken_lock_line(statement);
     member->statement = statement.size > 0 ? statement : DL_NULL;
     p->last_end = start + statement.size;
 }

@@ -47,7 +47,7 @@ DL_PHRASE(lock,
     "\\G(?:RECORD LOCKS|TABLE LOCK())" MAY_LACK(" space id (\\d++) page no " NUMBER) MAY_LACK(" n bits \\d++")
     DL_LOOSELY("(?|(?(1)|") GAP "index (\\S++" DL_LOOSELY("|[^\\n]{1,200}?") ")" DL_LOOSELY("(?=\\s)") " of"
     DL_LOOSELY(")") " table " MAY_LACK(NAME "~\\.~") NAME
-    DL_LOOSELY("(?= (?:/\\*|trx|lock|\\.\\.|…)|(?<=[`\"])(?! \\.| \\z))") "(?: /\\*([^*]*+)\\*/)?+"
+    DL_LOOSELY("(?= (?:/\\*|trx|lock|\\.\\.|…)|(?<=[`\"])(?![`\"]| \\.| \\z))") "(?: /\\*([^*]*+)\\*/)?+"
     DL_LOOSELY("|" " [^\\n]{0,60}? index\\s++([^\\s.]++)(?= (?:\\.\\.|…|lock|trx|of\\s)))?+")
     MAY_LACK(GAP "trx id " TRX_ID UNCUT)
     MAY_LACK(GAP "lock[\\s_]*+mode (I?[SX]" DL_LOOSELY("|AUTO- INC|\\d++") ")" UNCUT

@@ -68,6 +68,16 @@ void dl_token_after_statement(dl_str text, size_t start, dl_str id, dl_token *to
     dl_token_at(text, end < near.size ? end : first, token);
 }
 
+DL_REGEX(lock_line_words, "\\n(?:RECORD|TABLE).*?trx");
+
+bool dl_holds_broken_lock_line(dl_str statement)
+{
+    dl_match line;
+    return dl_line_end(statement, 0) < statement.size &&
+           dl_find(&lock_line_words, statement, 0, &line) &&
+           !dl_ends_in_quote_or_comment(dl_slice(statement, 0, line.start + 1));
+}
+
 bool dl_statement_at_limit(size_t thread_line, dl_str statement, bool mariadb)
 {
     enum { OLD_TOTAL = 1023, MARIADB_TOTAL = 3071, MYSQL_STATEMENT = 3000 };
