@@ -52,6 +52,9 @@ typedef struct {
 } dl_gate;
 
 dl_gate dl_new_gate(dl_arena *arena);
+void dl_gate_free(dl_gate *gate);
+/* NULL if the gate has no such kind. Not for a gate that is judged or written. */
+const dl_gate_finding *dl_gate_find(const dl_gate *gate, dl_str fingerprint);
 /* Adds an entry of a baseline, which must outlive the gate. */
 void dl_gate_accept(dl_gate *gate, const dl_gate_finding *entry);
 /* Counts an analysed deadlock, and may redact it. `scratch` is the arena that it was read in. */

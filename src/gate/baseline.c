@@ -28,8 +28,7 @@ static bool check_version(const cJSON *document, const char *path, dl_error *err
     return dl_hint(err, "use the newer deadlens that wrote it");
 }
 
-static bool read_entries(dl_arena *arena, const cJSON *document, const char *path,
-                         dl_gate_findings *entries, dl_error *err)
+static bool read_entries(dl_gate *gate, const cJSON *document, const char *path, dl_error *err)
 {
     const cJSON *accepted = dl_json_member(document, "accepted"), *entry;
     if (!cJSON_IsArray(accepted) || dl_json_int(document, "format_version") < 1) {
@@ -39,43 +38,56 @@ static bool read_entries(dl_arena *arena, const cJSON *document, const char *pat
             path);
         return dl_hint(err, "make one with deadlens check --write-baseline FILE LOG");
     }
+    size_t number = 0;
     cJSON_ArrayForEach (entry, accepted) {
-        *DL_PUSH(arena, *entries) = (dl_gate_finding){dl_trim(dl_json_text(entry, "fingerprint")),
-                                                      dl_json_text(entry, "pattern"),
-                                                      texts_of(arena, entry, "tables"),
-                                                      texts_of(arena, entry, "statements"),
-                                                      dl_json_text(entry, "note"),
-                                                      .line = DL_UNKNOWN};
-        if (DL_LAST(*entries)->fingerprint.size == 0)
-            return dl_fail(err, "%s: entry %zu has no fingerprint", path, entries->count);
+        dl_gate_finding finding = {dl_trim(dl_json_text(entry, "fingerprint")),
+                                   dl_json_text(entry, "pattern"),
+                                   texts_of(gate->arena, entry, "tables"),
+                                   texts_of(gate->arena, entry, "statements"),
+                                   dl_json_text(entry, "note"),
+                                   .line = DL_UNKNOWN};
+        number++;
+        if (finding.fingerprint.size == 0)
+            return dl_fail(err, "%s: entry %zu has no fingerprint", path, number);
+        dl_gate_accept(gate, &finding);
     }
     return true;
 }
 
-static bool read_text(dl_arena *arena, const char *path, dl_str *text, dl_error *err)
+static void complain_of_syntax(const char *path, dl_str text, size_t used, dl_error *err)
 {
-    dl_buf bytes = {0};
-    bool ok = dl_source_read_all(path, LARGEST_BASELINE, &bytes, err);
-    *text = dl_copy(arena, dl_text(&bytes));
-    dl_buf_free(&bytes);
-    return ok;
-}
-
-bool dl_baseline_read(dl_arena *arena, const char *path, dl_gate_findings *entries, dl_error *err)
-{
-    dl_str text;
-    if (!read_text(arena, path, &text, err))
-        return dl_hint(err, "make a baseline with deadlens check --write-baseline FILE LOG");
-    size_t used;
-    const cJSON *document = dl_json_parse(arena, text, &used);
-    if (document != NULL && dl_trim(dl_after(text, used)).size == 0)
-        return check_version(document, path, err) &&
-               read_entries(arena, document, path, entries, err);
     dl_fail(err, "%s:%zu: this is not a baseline: it is not one valid JSON document", path,
             dl_count_newlines(dl_slice(text, 0, used)) + 1);
-    return dl_hint(err, dl_contains(text, DL_S("\n<<<<<<<"))
-                            ? "resolve the merge conflict in it"
-                            : "mend it, or make a new one with --write-baseline");
+    dl_hint(err, dl_contains(text, DL_S("\n<<<<<<<"))
+                     ? "resolve the merge conflict in it"
+                     : "mend it, or make a new one with --write-baseline");
+}
+
+/* NULL on failure. The file's text is gone before the entries are made. */
+static const cJSON *read_document(dl_arena *arena, const char *path, dl_error *err)
+{
+    dl_buf bytes = {0};
+    const cJSON *document = NULL;
+    if (dl_source_read_all(path, LARGEST_BASELINE, &bytes, err)) {
+        dl_str text = dl_text(&bytes);
+        size_t used;
+        document = dl_json_parse(arena, text, &used);
+        if (document == NULL || dl_trim(dl_after(text, used)).size > 0) {
+            complain_of_syntax(path, text, used, err);
+            document = NULL;
+        }
+    } else {
+        dl_hint(err, "make a baseline with deadlens check --write-baseline FILE LOG");
+    }
+    dl_buf_free(&bytes);
+    return document;
+}
+
+bool dl_baseline_read(dl_gate *gate, const char *path, dl_error *err)
+{
+    const cJSON *document = read_document(gate->arena, path, err);
+    return document != NULL && check_version(document, path, err) &&
+           read_entries(gate, document, path, err);
 }
 
 void dl_add_kind_members(cJSON *object, const dl_gate_finding *finding)
@@ -92,26 +104,15 @@ static int by_fingerprint(const void *a, const void *b)
                       ((const dl_gate_finding *)b)->fingerprint);
 }
 
-static dl_gate_findings sorted(dl_arena *arena, dl_gate_findings entries)
-{
-    dl_gate_findings copy = {dl_alloc(arena, entries.count * sizeof *entries.items), 0,
-                             entries.count};
-    DL_EACH (entry, entries)
-        *DL_PUSH(arena, copy) = *entry;
-    qsort(copy.items, copy.count, sizeof *copy.items, by_fingerprint);
-    return copy;
-}
-
 /* No count, time or line goes in, so the file changes only when the kinds do. */
-static dl_str baseline_text(dl_arena *arena, dl_gate_findings entries, dl_gate_findings old)
+static dl_str baseline_text(dl_arena *arena, dl_gate_findings entries, const dl_gate *old)
 {
     cJSON *document = dl_json_new_object(arena);
     dl_json_add_int(document, "format_version", DL_BASELINE_VERSION);
     cJSON *accepted = dl_json_add_array(document, "accepted");
     DL_EACH (entry, entries) {
         cJSON *object = dl_json_add_object(accepted, NULL);
-        const dl_gate_finding *before =
-            bsearch(entry, old.items, old.count, sizeof *old.items, by_fingerprint);
+        const dl_gate_finding *before = dl_gate_find(old, entry->fingerprint);
         dl_str note = before && before->note.data ? before->note : entry->note;
         dl_add_kind_members(object, entry);
         if (note.data != NULL)
@@ -124,32 +125,49 @@ static dl_str baseline_text(dl_arena *arena, dl_gate_findings entries, dl_gate_f
 }
 
 /* In "--write-baseline *.log", the first log would be lost. */
-static bool read_replaced(dl_arena *arena, const char *path, const struct stat *file,
-                          dl_gate_findings *old, dl_error *err)
+static bool refuse_to_replace(const char *path, dl_error *err)
 {
-    dl_str text;
-    if (S_ISREG(file->st_mode) && read_text(arena, path, &text, err)) {
-        const cJSON *document = dl_json_parse(arena, text, NULL);
-        bool damaged = document == NULL && dl_starts(dl_trim(text), DL_S("{")) &&
-                       dl_contains(text, DL_S("\"accepted\":"));
-        if (!check_version(document, path, err))
-            return false;
-        if (dl_trim(text).size == 0 || damaged || read_entries(arena, document, path, old, err))
-            return true;
-    }
     dl_fail(err, "will not overwrite %s, which is not a baseline", path);
     return dl_hint(err, "give --write-baseline another name, or remove the file");
 }
 
-bool dl_baseline_write(dl_arena *arena, const char *path, dl_gate_findings entries, dl_error *err)
+static bool is_replaceable(dl_gate *old, dl_str text, const char *path, dl_error *err)
+{
+    const cJSON *document = dl_json_parse(old->arena, text, NULL);
+    bool damaged = document == NULL && dl_starts(dl_trim(text), DL_S("{")) &&
+                   dl_contains(text, DL_S("\"accepted\":"));
+    if (!check_version(document, path, err))
+        return false;
+    return dl_trim(text).size == 0 || damaged || read_entries(old, document, path, err) ||
+           refuse_to_replace(path, err);
+}
+
+static bool read_replaced(dl_gate *old, const char *path, const struct stat *file, dl_error *err)
+{
+    dl_buf bytes = {0};
+    bool ok = S_ISREG(file->st_mode) && dl_source_read_all(path, LARGEST_BASELINE, &bytes, err)
+                  ? is_replaceable(old, dl_text(&bytes), path, err)
+                  : refuse_to_replace(path, err);
+    dl_buf_free(&bytes);
+    return ok;
+}
+
+bool dl_baseline_write(dl_gate *gate, const char *path, dl_error *err)
 {
     struct stat file = {.st_mode = 0644};
-    dl_gate_findings old = {0};
-    if (stat(path, &file) == 0 && !read_replaced(arena, path, &file, &old, err))
-        return false;
-    char *target = realpath(path, NULL); /* a link stays a link */
-    dl_str text = baseline_text(arena, sorted(arena, entries), sorted(arena, old));
-    bool ok = dl_file_replace(target ? target : path, text, file.st_mode & 0777, err);
-    free(target);
+    dl_arena scratch = {0};
+    dl_gate old = dl_new_gate(&scratch);
+    bool ok = stat(path, &file) != 0 || read_replaced(&old, path, &file, err);
+    if (ok) {
+        dl_gate_findings entries = gate->findings;
+        if (entries.count > 0)
+            qsort(entries.items, entries.count, sizeof *entries.items, by_fingerprint);
+        char *target = realpath(path, NULL); /* a link stays a link */
+        ok = dl_file_replace(target ? target : path, baseline_text(&scratch, entries, &old),
+                             file.st_mode & 0777, err);
+        free(target);
+    }
+    dl_gate_free(&old);
+    dl_arena_free(&scratch);
     return ok;
 }

@@ -13,15 +13,38 @@ dl_gate dl_new_gate(dl_arena *arena)
     return (dl_gate){arena, DL_UNKNOWN, .positions = {sizeof(size_t)}};
 }
 
+void dl_gate_free(dl_gate *gate)
+{
+    free(gate->findings.items);
+    dl_map_free(&gate->positions);
+}
+
+/* The list is on the heap, because an arena would keep every size that it outgrew. */
+static void add_finding(dl_gate *gate, dl_str fingerprint)
+{
+    dl_gate_findings *list = &gate->findings;
+    if (list->count == list->capacity) {
+        list->capacity = list->capacity * 2 + 16;
+        list->items = dl_realloc(list->items, list->capacity * sizeof *list->items);
+    }
+    list->items[list->count++] = (dl_gate_finding){dl_copy(gate->arena, fingerprint)};
+}
+
 static dl_gate_finding *finding_for(dl_gate *gate, dl_str fingerprint)
 {
     bool added;
     size_t *position = dl_map_put(&gate->positions, dl_hash(fingerprint, 0), &added);
     if (added) {
         *position = gate->findings.count;
-        DL_PUSH(gate->arena, gate->findings)->fingerprint = dl_copy(gate->arena, fingerprint);
+        add_finding(gate, fingerprint);
     }
     return &gate->findings.items[*position];
+}
+
+const dl_gate_finding *dl_gate_find(const dl_gate *gate, dl_str fingerprint)
+{
+    const size_t *position = dl_map_get(&gate->positions, dl_hash(fingerprint, 0));
+    return position != NULL ? &gate->findings.items[*position] : NULL;
 }
 
 void dl_gate_accept(dl_gate *gate, const dl_gate_finding *entry)
@@ -138,5 +161,4 @@ void dl_gate_judge(dl_gate *gate)
         gate->kinds[DL_UNSEEN] = 0;
         gate->outcome = DL_CANNOT_TELL;
     }
-    dl_map_free(&gate->positions);
 }

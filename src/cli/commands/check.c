@@ -35,16 +35,13 @@ static void give_up(dl_gate *gate, const dl_error *err)
 static bool read_baselines(checker *self)
 {
     dl_strs paths = dl_args_all(self->args, "baseline");
-    dl_gate_findings entries = {0};
     dl_error err;
     DL_EACH (path, paths)
-        if (!dl_baseline_read(self->gate.arena, path->data, &entries, &err)) {
+        if (!dl_baseline_read(&self->gate, path->data, &err)) {
             give_up(&self->gate, &err);
             return false;
         }
     self->gate.has_baseline = paths.count > 0;
-    DL_EACH (entry, entries)
-        dl_gate_accept(&self->gate, entry);
     return true;
 }
 
@@ -83,7 +80,7 @@ static bool read_inputs(checker *self)
 static void write_baseline(dl_gate *gate, const char *path)
 {
     dl_error err;
-    if (!dl_baseline_write(gate->arena, path, gate->findings, &err)) {
+    if (!dl_baseline_write(gate, path, &err)) {
         give_up(gate, &err);
         return;
     }
@@ -124,7 +121,9 @@ static int check(const dl_args *args, dl_schema *schema)
     if (new_baseline != NULL && self.gate.trouble.data != NULL)
         dl_say("%s was not written", new_baseline);
     dl_gate_judge(&self.gate);
-    return report(args, &self.gate, &output);
+    int status = report(args, &self.gate, &output);
+    dl_gate_free(&self.gate);
+    return status;
 }
 
 static int run(const dl_args *args)
