@@ -22,7 +22,7 @@ enum { DL_PART_SCHEMA, DL_PART_TABLE, DL_PART_INDEX, DL_PART_KEY, DL_PART_PLACE 
 
 typedef struct {
     uint64_t kind, pattern;
-    uint64_t members[][DL_ASPECTS]; /* 0 where it is unknown or hidden */
+    uint64_t members[][DL_ASPECTS]; /* 0 where it is unknown, hidden or a repeat */
 } dl_sighting;
 
 /* `redact` hides keys, users and servers. */

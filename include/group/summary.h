@@ -10,6 +10,7 @@ typedef struct {
     dl_str pattern;
     int64_t count;
     dl_timeline timeline;
+    uint64_t hash; /* of the pattern */
 } dl_pattern_total;
 
 /* The deadlocks of one kind that were given one pattern, and the clearest of them. */
@@ -51,7 +52,7 @@ typedef struct {
 
     size_t leaders;
     DL_LIST(uint32_t) reached; /* for each count, how many kinds have reached it */
-    dl_map kind_index, pattern_index, verdict_index, remedy_index;
+    dl_map kind_index, pattern_index, remedy_index;
     dl_str source;
 } dl_summary;
 

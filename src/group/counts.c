@@ -21,7 +21,7 @@ static dl_entry *slot_for(const dl_counts *counts, uint64_t hash)
 }
 
 /* Doubling splits each set in two, so everything finds a free slot. */
-static void grow(dl_arena *arena, dl_counts *counts)
+static __attribute__((noinline)) void grow(dl_arena *arena, dl_counts *counts)
 {
     dl_counts old = *counts;
     counts->capacity = old.capacity > 0 ? old.capacity * 2 : 1;

@@ -32,6 +32,14 @@ static void sight_member(uint64_t *hashes, const dl_transaction *member, bool hi
     hashes[DL_KEYS] = hidden ? 0 : hash_key(lock, hashes[DL_INDEXES]);
 }
 
+/* A thing counts once for a deadlock, and members mostly share their user, table and index. A
+ * statement stays, because it also counts how often it lost. */
+static void drop_repeats(uint64_t *hashes, const uint64_t *first)
+{
+    for (dl_aspect aspect = DL_INDEXES; aspect < DL_ASPECTS; aspect++)
+        hashes[aspect] = hashes[aspect] == first[aspect] ? 0 : hashes[aspect];
+}
+
 dl_sighting *dl_sight(dl_arena *arena, const dl_deadlock *deadlock, bool redact)
 {
     size_t count = deadlock->transactions.count;
@@ -41,6 +49,8 @@ dl_sighting *dl_sight(dl_arena *arena, const dl_deadlock *deadlock, bool redact)
     for (size_t i = 0; i < count; i++)
         sight_member(sighting->members[i], &deadlock->transactions.items[i],
                      redact || deadlock->redacted);
+    for (size_t i = 1; i < count; i++)
+        drop_repeats(sighting->members[i], sighting->members[0]);
     if (count > 0 && !redact)
         sighting->members[0][DL_SERVERS] = hash_if_known(deadlock->server, 0);
     return sighting;

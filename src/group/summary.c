@@ -12,7 +12,6 @@ dl_summary dl_summary_new(size_t leaders)
                         .leaders = leaders,
                         .kind_index = pointers,
                         .pattern_index = pointers,
-                        .verdict_index = pointers,
                         .remedy_index = pointers};
 }
 
@@ -20,7 +19,6 @@ void dl_summary_free(dl_summary *summary)
 {
     dl_map_free(&summary->kind_index);
     dl_map_free(&summary->pattern_index);
-    dl_map_free(&summary->verdict_index);
     dl_map_free(&summary->remedy_index);
     dl_arena_free(&summary->arena);
 }
@@ -42,6 +40,7 @@ static dl_pattern_total *total_of(dl_summary *summary, uint64_t hash, dl_str pat
     if (*total == NULL) {
         *total = DL_NEW(&summary->arena, dl_pattern_total);
         *DL_PUSH(&summary->arena, summary->patterns) = *total;
+        (*total)->hash = hash;
         (*total)->pattern = dl_copy(&summary->arena, pattern);
     }
     return *total;
@@ -50,17 +49,15 @@ static dl_pattern_total *total_of(dl_summary *summary, uint64_t hash, dl_str pat
 static dl_verdict *verdict_of(dl_summary *summary, const dl_deadlock *deadlock,
                               const dl_sighting *sighting)
 {
-    dl_verdict **verdict =
-        dl_map_put(&summary->verdict_index, sighting->kind * 31 + sighting->pattern, NULL);
-    if (*verdict == NULL) {
-        dl_kind *kind = kind_of(summary, sighting->kind, deadlock->fingerprint);
-        *verdict = DL_NEW(&summary->arena, dl_verdict);
-        **verdict =
-            (dl_verdict){kind, total_of(summary, sighting->pattern, deadlock->diagnosis.pattern),
-                         kind->verdicts};
-        kind->verdicts = *verdict;
-    }
-    return *verdict;
+    dl_kind *kind = kind_of(summary, sighting->kind, deadlock->fingerprint);
+    for (dl_verdict *verdict = kind->verdicts; verdict != NULL; verdict = verdict->next)
+        if (verdict->total->hash == sighting->pattern)
+            return verdict;
+    dl_verdict *verdict = DL_NEW(&summary->arena, dl_verdict);
+    *verdict = (dl_verdict){kind, total_of(summary, sighting->pattern, deadlock->diagnosis.pattern),
+                            kind->verdicts};
+    kind->verdicts = verdict;
+    return verdict;
 }
 
 /* Of two kinds with one count, the first to reach it ranks higher. So a kind can end among the N
@@ -93,8 +90,6 @@ typedef struct {
 
 static void count_aspect(const counting *at, dl_counts *counts, size_t limit, dl_aspect aspect)
 {
-    if (at->hashes[aspect] == 0)
-        return;
     dl_arena *arena = &at->summary->arena;
     bool added;
     dl_entry *entry = dl_counts_add(arena, &counts[aspect], limit, at->hashes[aspect],
@@ -112,10 +107,14 @@ static void count_aspect(const counting *at, dl_counts *counts, size_t limit, dl
 
 static void count_member(const counting *at, dl_kind *kind)
 {
-    for (dl_aspect aspect = DL_STATEMENTS; aspect < DL_TABLES; aspect++)
-        count_aspect(at, kind->counts, kind->leader ? LEADER_LIMIT : SMALL_LIMIT, aspect);
-    for (dl_aspect aspect = DL_KEYS; aspect < DL_ASPECTS; aspect++)
-        count_aspect(at, at->summary->counts, OVERALL_LIMIT, aspect);
+    for (dl_aspect aspect = DL_STATEMENTS; aspect < DL_ASPECTS; aspect++) {
+        if (at->hashes[aspect] == 0)
+            continue;
+        if (aspect < DL_TABLES)
+            count_aspect(at, kind->counts, kind->leader ? LEADER_LIMIT : SMALL_LIMIT, aspect);
+        if (aspect >= DL_KEYS)
+            count_aspect(at, at->summary->counts, OVERALL_LIMIT, aspect);
+    }
 }
 
 /* A whole report is clearer than a damaged one, then a surer verdict, then a shorter cycle. */
