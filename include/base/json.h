@@ -25,7 +25,7 @@ void dl_json_add_bool(cJSON *parent, const char *name, bool value);
 void dl_json_add_null(cJSON *parent, const char *name);
 void dl_json_add(cJSON *parent, const char *name, cJSON *value);
 
-/* Appends the tree, on one line or indented, with no newline after it. */
+/* Appends the tree that was built last, on one line or indented, with no newline after it. */
 void dl_json_print(dl_buf *out, cJSON *tree, bool indented);
 
 /* A member that is absent or of another type gives NULL, DL_NULL, DL_UNKNOWN or false. */

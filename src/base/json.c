@@ -1,8 +1,8 @@
 #include "base/json.h"
 
 #include "base/utf8.h"
-#include <limits.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <unistr.h>
 
 /* cJSON's hooks are global to the process, so each thread names its own arena here. */
@@ -175,16 +175,15 @@ void dl_json_add_int(cJSON *parent, const char *name, int64_t value)
     node->valuestring = dl_digits(node->valuestring + DL_MOST_DIGITS, value);
 }
 
+/* cJSON reads back each piece that it writes, which is quicker in the tree's warm arena than in
+ * `out`. It fails only past 2 GiB. */
 void dl_json_print(dl_buf *out, cJSON *tree, bool indented)
 {
-    for (size_t room = 6144;; room = out->capacity * 2) {
-        char *end = dl_reserve(out, room);
-        int size = (int)dl_min(out->capacity - out->size, INT_MAX);
-        if (cJSON_PrintPreallocated(tree, end, size, indented)) {
-            out->size += strlen(end);
-            return;
-        }
-    }
+    enum { USUAL_SIZE = 8192 };
+    const char *text = cJSON_PrintBuffered(tree, USUAL_SIZE, indented);
+    if (text == NULL)
+        abort();
+    dl_add_cstr(out, text);
 }
 
 const cJSON *dl_json_member(const cJSON *object, const char *name)

@@ -100,12 +100,17 @@ static cJSON *add_lock(dl_arena *arena, cJSON *parent, const char *name, const d
     return object;
 }
 
-/* MariaDB prints "trx id 0" on the locks of a transaction that has written nothing. */
-static bool is_member(const dl_deadlock *deadlock, dl_str id)
+/* MariaDB prints "trx id 0" on the locks of a transaction that has written nothing. The search
+ * starts after `waiter`, because the next member is nearly always the owner. */
+static bool is_member(const dl_deadlock *deadlock, const dl_transaction *waiter, dl_str id)
 {
-    DL_EACH (member, deadlock->transactions)
+    const dl_transaction *member = waiter;
+    do {
+        member =
+            member == DL_LAST(deadlock->transactions) ? deadlock->transactions.items : member + 1;
         if (dl_equal(member->id, id) || (member->waits && dl_equal(member->waits->owner, id)))
             return true;
+    } while (member != waiter);
     return false;
 }
 
@@ -115,7 +120,7 @@ static void add_bystanders(dl_arena *arena, cJSON *object, const dl_deadlock *de
 {
     cJSON *array = NULL;
     DL_EACH (lock, transaction->printed) {
-        if (deadlock->layout != DL_LAYOUT_MARIADB || is_member(deadlock, lock->owner))
+        if (deadlock->layout != DL_LAYOUT_MARIADB || is_member(deadlock, transaction, lock->owner))
             continue;
         array = array ? array : dl_json_add_array(object, "bystanders");
         dl_json_add_text(add_lock(arena, array, NULL, lock), "transaction", lock->owner);
@@ -192,7 +197,7 @@ cJSON *dl_deadlock_json(dl_arena *arena, const dl_deadlock *deadlock)
 /* A tree is five times the size of its text. On the stack, every one reuses the same warm bytes. */
 void dl_add_deadlock_json(dl_buf *out, const dl_deadlock *deadlock)
 {
-    alignas(max_align_t) char room[32 * 1024];
+    alignas(max_align_t) char room[48 * 1024];
     dl_arena scratch = {.next = room, .end = room + sizeof room};
     dl_json_print(out, dl_deadlock_json(&scratch, deadlock), false);
     dl_arena_free(&scratch);
