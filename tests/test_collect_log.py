@@ -169,8 +169,9 @@ def test_the_same_log_by_another_path_is_the_same_source(collector, deadlens):
         lambda text: b"\xef\xbb\xbf" + text,
         lambda text: text.replace(b"\n", b"\r\n"),
         lambda text: text.decode().encode("utf-16"),
+        lambda text: text.rstrip() if b"ROLL BACK" in text else text,
     ],
-    ids=["bom", "crlf", "utf-16"],
+    ids=["bom", "crlf", "utf-16", "no-final-newline"],
 )
 @pytest.mark.parametrize("layout", ["mysql-8.4", "headless"])
 def test_a_log_that_is_downloaded_again_and_again(collector, encode, layout):

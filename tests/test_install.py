@@ -90,3 +90,11 @@ def test_completions_schema_and_examples_are_in_their_places(prefix, installed):
 def test_the_package_has_the_version_of_the_program(deadlens):
     version = re.match(r"deadlens \((.*?)\)", (ROOT / "debian" / "changelog").read_text())
     assert deadlens("--version").stdout == f"deadlens {version[1]}\n"
+
+
+def test_the_package_is_built_from_the_libraries_that_the_scripts_install():
+    listed = (ROOT / "scripts" / "lib" / "packages.txt").read_text().splitlines()
+    build = " ".join(line for line in listed if line.startswith("build "))
+    control = (ROOT / "debian" / "control").read_text()
+    needed = set(re.findall(r"\S+-dev\b", build)) - {"libc6-dev"}
+    assert set(re.findall(r"(?m)^ (\S+-dev),$", control)) == needed

@@ -1,5 +1,6 @@
 #include "collect/from_log.h"
 
+#include "base/regex.h"
 #include "collect/tail.h"
 #include "group/identity.h"
 #include "input/text.h"
@@ -119,6 +120,14 @@ static bool take_certain(pass *p, dl_error *err)
                                           dl_journal_commit(journal, err));
 }
 
+/* A downloaded log may lack its last newline for good. */
+static dl_ending ending_of(dl_str text)
+{
+    DL_REGEX(victim_line, "WE ROLL BACK TRANSACTION \\(\\d++\\) *+\\z");
+    return dl_find(&victim_line, text, dl_line_start(text, text.size), NULL) ? DL_INPUT_ENDS
+                                                                             : DL_WRITER_PAUSED;
+}
+
 /* Without a victim line, a report that looks whole can still gain a member. It is taken once it
  * has stood for a moment, even if the log has gone on. */
 static bool take_last(pass *p, dl_error *err)
@@ -127,7 +136,8 @@ static bool take_last(pass *p, dl_error *err)
     bool quiet = route->volumes.count == 0 ||
                  dl_wall_time() - dl_modified(&DL_LAST(route->volumes)->file) >= QUIET;
     dl_batch batch = {0};
-    size_t done = dl_read_text(&p->arena, dl_tail_text(&p->tail), DL_WRITER_PAUSED, &batch);
+    dl_str text = dl_tail_text(&p->tail);
+    size_t done = dl_read_text(&p->arena, text, ending_of(text), &batch);
     DL_EACH (found, batch.found) {
         dl_deadlock *deadlock = &found->deadlock;
         if (quiet || deadlock->printed_victim != DL_UNKNOWN)

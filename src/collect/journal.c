@@ -150,7 +150,7 @@ bool dl_journal_add(dl_journal *journal, dl_arena *arena, dl_deadlock *deadlock,
         return unless_broken(journal, false);
     deadlock->server = journal->job->name;
     deadlock->collected_at = dl_time_at(dl_wall_time() / DL_SECOND);
-    dl_json_print(&journal->lines, dl_deadlock_json(arena, deadlock), false);
+    dl_add_deadlock_json(&journal->lines, deadlock);
     dl_add_char(&journal->lines, '\n');
     dl_map_put(&journal->written, dl_hash(deadlock->id, 0), NULL);
     count_record(state, arena, deadlock);
