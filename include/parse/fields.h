@@ -3,7 +3,7 @@
 #define DL_FIELDS_H
 #include "model/lock.h"
 
-enum { DL_FIELD_BYTES = 64 };
+enum { DL_FIELD_BYTES = 64, DL_LONGEST_NOTE = 1024 /* between two fields */ };
 
 typedef struct {
     enum { DL_FIELD_VALUE, DL_FIELD_NULL, DL_FIELD_DEFAULT } kind;

@@ -30,9 +30,10 @@ bool dl_mend_line_ends(dl_rewrite *rewrite)
     "\\xE2\\x80[\\x8B-\\x8F]|\\xE2\\x81\\xA0|\\xEF\\xBB\\xBF|\\xC2\\xAD|\\x1B\\[[\\d;]*+[mK]|"     \
     "\\x00++"
 #define ODD_SPACE "(?:" WIDE_SPACE "|(?<![\\x80-\\xFF])\\xA0|" INVISIBLE ")"
-DL_REGEX(odd_space_at_words, ODD_SPACE
-         "++ *+(?:\\d++:|\\d{4}-\\d\\d-\\d\\dT|LOCK|TRANSACTION|ACTIVE|RECORD|Record lock|LATEST|"
-         "My[Ss][Qq][Ll]|mysql|lock[ _s]|thread|table|trx|hex|waiting|\\*\\*\\*|\\(\\d++\\))");
+DL_REGEX(
+    odd_space_at_words, ODD_SPACE
+    " {0,16}+(?:\\d++:|\\d{4}-\\d\\d-\\d\\dT|LOCK|TRANSACTION|ACTIVE|RECORD|Record lock|LATEST|"
+    "My[Ss][Qq][Ll]|mysql|lock[ _s]|thread|table|trx|hex|waiting|\\*\\*\\*|\\(\\d++\\))");
 DL_REGEX(odd_space, "(" WIDE_SPACE "|(?<![\\x80-\\xFF])\\xA0)|" INVISIBLE);
 
 static void add_plain_space(dl_buf *out, const dl_match *match)

@@ -3,7 +3,7 @@
 
 #include "base/regex.h"
 
-enum { LONGEST_PRINTED = 30, LONGEST_NOTE = 1024 };
+enum { LONGEST_PRINTED = 30 };
 
 DL_PHRASE(next_field, "(?<!\\d)\\d++ : (?:len|SQL)");
 
@@ -119,7 +119,7 @@ INLINE bool take_valueless(cursor *c, dl_field *field)
 /* A person's note can stand between two fields. */
 INLINE bool take_position(cursor *c, int64_t position)
 {
-    dl_str near = dl_slice(rest_of(*c), 0, dl_min(rest_of(*c).size, LONGEST_NOTE));
+    dl_str near = dl_slice(rest_of(*c), 0, dl_min(rest_of(*c).size, DL_LONGEST_NOTE));
     if (take_number(c) == position && take(c, DL_S(":")))
         return true;
     dl_match next;

@@ -88,7 +88,7 @@ DL_PHRASE(elsewhere, "\\G(?:(?:--++|—|–)-*+TRANSACTION [0-9a-f(]"
 
 /* Where a token may start inside a line. Here case counts, which keeps prose and SQL out. */
 DL_REGEX(landmark,
-         "\\*\\*\\*|\\(\\d++\\)\\s*+(?:TRA|HOL|WAI)|(?:---|—)?TRANSACTION|"
+         "(?<!\\*)\\*\\*\\*|\\(\\d++\\)\\s*+(?:TRA|HOL|WAI)|(?:---|—)?TRANSACTION|"
          "(?:RECORD|Record|TABLE|LOCK|LATEST|TOO|TRX|WAITING|WE|CONFLICTING|MySQL|MariaDB|"
          "mysql|[Tt]ransactions)(?:\\s|$)|(?<!\\d)\\d++\\s++lock\\b|"
          "\\d{4}-\\d\\d-\\d\\d(?:T|\\s++)\\d\\d?:|\\d{6} [ \\d]\\d:");
@@ -177,25 +177,27 @@ bool dl_verbatim_token_at(dl_str text, size_t at, dl_token *token)
            (token->match.end < text.size && text.data[token->match.end] == '\n');
 }
 
-/* Lines are searched in windows, so that many tokens on one long line cost no more than on many. */
-static size_t window_end(dl_str text, size_t at)
+/* A line is searched in windows, so that many tokens on one long line cost no more than on many.
+ * Where it has no token, `at` moves to its end. */
+static bool find_in_line(dl_str text, size_t *at, dl_token *token)
 {
-    enum { WINDOW = 4096 };
-    return dl_line_end(dl_slice(text, 0, dl_min(at + WINDOW, text.size)), at);
+    enum { WINDOW = 4096, OVERLAP = 32 };
+    for (size_t from = *at;; from = *at - OVERLAP) {
+        dl_str window = dl_slice(text, 0, dl_min(from + WINDOW, text.size));
+        *at = window.size = dl_line_end(window, from);
+        for (dl_match mark; dl_find(&landmark, window, from, &mark); from = mark.start + 1)
+            if (dl_token_at(text, mark.start, token))
+                return true;
+        if (*at == text.size || text.data[*at] == '\n')
+            return false;
+    }
 }
 
 void dl_next_token(dl_str text, size_t from, dl_token *token)
 {
-    enum { OVERLAP = 32 };
     for (size_t at = dl_skip_space(text, from); at < text.size; at = dl_skip_space(text, at)) {
-        if (dl_token_at(text, at, token))
+        if (dl_token_at(text, at++, token) || find_in_line(text, &at, token))
             return;
-        size_t end = window_end(text, at);
-        dl_match mark;
-        for (at++; dl_find(&landmark, dl_slice(text, 0, end), at, &mark); at = mark.start + 1)
-            if (dl_token_at(text, mark.start, token))
-                return;
-        at = end < text.size && text.data[end] != '\n' ? dl_max(at, end - OVERLAP) : end;
     }
     *token = (dl_token){DL_TOKEN_END, {text.size, text.size}};
 }

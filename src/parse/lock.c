@@ -131,7 +131,7 @@ static bool skip_respaced_fields(dl_str text, size_t *at, int64_t count)
         size_t start = dl_skip_space(rest, 0);
         bool adjacent = start < rest.size && dl_is_digit(rest.data[start]);
         if (!adjacent) {
-            dl_next_token(rest, 0, &next);
+            dl_next_token(dl_slice(rest, 0, dl_min(rest.size, DL_LONGEST_NOTE)), 0, &next);
             fields.rest.size = next.match.start;
         }
         if (!dl_next_field(&fields, &field))
