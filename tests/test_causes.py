@@ -56,7 +56,8 @@ def assert_sql_remedies_cure(server, scenario, remedies):
         headers = scenario.headers | {"isolation": "READ COMMITTED"}
         assert not play(server, replace(scenario, headers=headers)).victims
     if sql.get("add-index"):
-        assert not play(server, replace(scenario, setup=[*scenario.setup, sql["add-index"]])).victims
+        setup = [*scenario.setup, sql["add-index"]]
+        assert not play(server, replace(scenario, setup=setup)).victims
 
 
 def comment_or_share(first_step):

@@ -106,6 +106,33 @@ static void find_upgrade(dl_party *party)
     }
 }
 
+static bool shares_and_wants_exclusively(const dl_party *party)
+{
+    return party->held != NULL && party->held->mode != DL_MODE_X && party->request != NULL &&
+           party->request->mode == DL_MODE_X && party->request->scope == DL_SCOPE_RECORD;
+}
+
+/* MySQL prints one lock of each member. Two that have equally many locks, with one to spare, and
+ * wait in different tables for what the other shares, have most likely both shared both rows. */
+static void infer_upgrade(dl_cycle *cycle, dl_party *party)
+{
+    const dl_party *other = party->blocker;
+    if (party->upgrades || cycle->deadlock->layout == DL_LAYOUT_MARIADB || other == NULL ||
+        other->blocker != party || !shares_and_wants_exclusively(party) ||
+        party->held->mode != DL_MODE_S || !shares_and_wants_exclusively(other) ||
+        dl_same_table(party->request, other->request))
+        return;
+    const dl_transaction *a = party->transaction, *b = other->transaction;
+    if (a->row_locks <= 2 || a->row_locks != b->row_locks || a->lock_structs != b->lock_structs)
+        return;
+    dl_lock *unprinted = DL_NEW(cycle->arena, dl_lock);
+    *unprinted = *party->request;
+    unprinted->mode = DL_MODE_S;
+    unprinted->inferred = true;
+    party->held = unprinted;
+    party->upgrades = true;
+}
+
 dl_cycle dl_study(dl_arena *arena, dl_deadlock *deadlock, const dl_schema *schema)
 {
     size_t count = deadlock->transactions.count;
@@ -127,6 +154,8 @@ dl_cycle dl_study(dl_arena *arena, dl_deadlock *deadlock, const dl_schema *schem
     }
     DL_EACH (party, cycle.parties)
         find_upgrade(party);
+    DL_EACH (party, cycle.parties)
+        infer_upgrade(&cycle, party);
     DL_EACH (party, cycle.parties) {
         if (party->request != NULL && party->request->scope != DL_SCOPE_TABLE)
             party->of_request = dl_origin_of_request(&cycle, party);

@@ -84,8 +84,8 @@ dl_origin dl_origin_of_held(const dl_cycle *cycle, dl_party *party);
 /* False if no earlier statement is known to have taken the held lock. */
 bool dl_origin_in_history(const dl_cycle *cycle, dl_party *party, dl_origin *origin);
 
-/* Whether `statement`, for want of an index, reaches a row that it does not need: the one that
- * `request` asks for, which it locks with `scope`. */
-bool dl_scans_into(const dl_cycle *cycle, const dl_statement *statement, const dl_lock *request,
-                   dl_scope scope);
+/* Whether the party's `statement`, for want of an index, reaches a row that it does not need: the
+ * one that `request` asks for, which it locks with `scope`. */
+bool dl_scans_into(const dl_cycle *cycle, const dl_party *party, const dl_statement *statement,
+                   const dl_lock *request, dl_scope scope);
 #endif

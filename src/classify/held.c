@@ -57,7 +57,7 @@ static bool looks_like_failed_insert(const dl_cycle *cycle, const dl_party *part
     if (with_gap && secondary && by_key)
         return true;
     if (party->transaction->undo_entries == 0 && table_locks(party) != DL_UNKNOWN)
-        return table_locks(party) == 1;
+        return table_locks(party) == 1 && (with_gap || party->transaction->row_locks == 2);
     return with_gap && (by_key || (secondary && cycle->deadlock->mariadb &&
                                    party->transaction->undo_entries > 0));
 }
@@ -84,7 +84,7 @@ static dl_origin shared_row_after_write(const dl_cycle *cycle, const dl_party *p
     if (dl_locked_table(cycle, held) != NULL)
         return (dl_origin){DL_BY_SHARED_READ, DL_POSSIBLE,
                            "No foreign key in the schema references this key of {table}.",
-                           DL_OR_BY(SOURCE_READ)};
+                           DL_OR_BY(SOURCE_READ) | DL_OR_BY(UNIQUE_CHECK)};
     return (dl_origin){DL_BY_FOREIGN_KEY, DL_POSSIBLE,
                        "{member} had changed {writes}, and holds the lock that a foreign-key "
                        "check takes.",
@@ -118,7 +118,8 @@ static bool differ(dl_arena *arena, dl_str operand, dl_str other)
 static bool insert_other_keys(const dl_cycle *cycle, dl_party *party)
 {
     const dl_statement *one = dl_statement_of(cycle, party);
-    const dl_statement *other = dl_statement_of(cycle, party->waiter);
+    const dl_statement *other =
+        dl_statement_of(cycle, party->waiter != NULL ? party->waiter : party);
     const dl_table *table = dl_locked_table(cycle, party->held);
     const dl_index *index = dl_locked_index(cycle, party->held);
     size_t count = one->assignments.count;
@@ -150,15 +151,21 @@ static bool is_named_like(const dl_lock *lock, const char *const *marks)
     return false;
 }
 
-static bool seems_foreign(const dl_cycle *cycle, const dl_party *party)
+/* A uniqueness check that met no rival would have left the entries around its own key locked. */
+static bool seems_foreign(const dl_cycle *cycle, dl_party *party)
 {
     static const char *const unique[] = {"uniq", "uq", "uk", "ux", NULL};
     static const char *const foreign[] = {"fk", "foreign", "_id", NULL};
     if (dl_locked_table(cycle, party->held) != NULL)
         return dl_keys_locking(cycle, party->held, NULL).count > 0 &&
                (!may_be_unique(cycle, party->held) || table_locks(party) > 2);
-    return !is_named_like(party->held, unique) && is_named_like(party->held, foreign) &&
-           !has_deleted_record(party->held);
+    const dl_lock *held = party->held;
+    if (is_named_like(held, unique) || dl_is_clustered(cycle, held))
+        return false;
+    bool one_gap = held->records.count == 1 &&
+                   (held->scope == DL_SCOPE_GAP || held->records.items[0].supremum);
+    return (one_gap && insert_other_keys(cycle, party)) ||
+           (is_named_like(held, foreign) && !has_deleted_record(held));
 }
 
 /* A child that was refused leaves no change behind, but it does leave a lock on its own table. */
@@ -291,9 +298,9 @@ static bool taken_by_waiting_statement(const dl_cycle *cycle, dl_party *party, d
         (held->scope == DL_SCOPE_RECORD && !held->inferred) || !dl_same_table(held, request) ||
         !dl_equal(held->index, request->index) || dl_wanted_record(dl_contested(party)) == NULL)
         return false;
-    bool scans =
-        party->of_request.by <= DL_BY_SHARED_READ &&
-        dl_scans_into(cycle, dl_statement_of(cycle, party), dl_contested(party), DL_SCOPE_NEXT_KEY);
+    bool scans = party->of_request.by <= DL_BY_SHARED_READ &&
+                 dl_scans_into(cycle, party, dl_statement_of(cycle, party), dl_contested(party),
+                               DL_SCOPE_NEXT_KEY);
     *origin = scans ? (dl_origin){DL_BY_SCAN, with_schema(cycle, held),
                                   "{member} locked that row on its way to another."}
                     : party->of_request;

@@ -58,7 +58,7 @@ static unsigned shared_taker(const dl_cycle *cycle, const dl_party *party, const
         return shares && dl_statement_names(statement, table) ? DL_BY_SHARED_READ : NO_TAKER;
     }
     if (dl_statement_reads(statement, table) &&
-        (dl_always_locks_reads(statement, table) || !is_isolated(party, DL_S("READ"))))
+        (dl_always_locks_reads(statement) || !is_isolated(party, DL_S("READ"))))
         return DL_BY_SOURCE_READ;
     bool own_table = dl_statement_targets(statement, table);
     if (own_table && met_duplicate(s))
@@ -90,7 +90,7 @@ static unsigned exclusive_taker(const dl_cycle *cycle, const dl_party *party, co
     if (statement->verb <= DL_SELECT && statement->locking != DL_MODE_X)
         return NO_TAKER;
     if (statement->verb != DL_INSERT)
-        return contested != NULL && dl_scans_into(cycle, statement, contested, held->scope)
+        return contested != NULL && dl_scans_into(cycle, party, statement, contested, held->scope)
                    ? DL_BY_SCAN
                    : DL_BY_STATEMENT;
     if (dl_is_upsert(dl_sql_normalise(cycle->arena, s->earlier->text, false)))

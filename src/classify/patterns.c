@@ -129,7 +129,7 @@ const dl_description dl_patterns[DL_NO_PATTERN + 1] = {
     "A statement that writes takes shared locks on rows that it only reads",
     "Under REPEATABLE READ, INSERT ... SELECT, CREATE TABLE ... SELECT and a subquery of an UPDATE "
     "or DELETE lock every row that they read, so that a replica would read the same. A multi-table "
-    "UPDATE, a DELETE and a trigger do so under READ COMMITTED too.",
+    "UPDATE and a DELETE do so under READ COMMITTED too.",
     {NULL, ACCOUNTS "CREATE TABLE archive (id INT, balance INT);\n",
      "A: " CHANGE(3) "B: INSERT INTO archive SELECT * FROM accounts;\n" "A: " CHANGE(1),
      "B: SET TRANSACTION ISOLATION LEVEL READ COMMITTED;\n"

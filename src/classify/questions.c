@@ -28,15 +28,13 @@ bool dl_statement_names(const dl_statement *statement, dl_str table)
     return dl_statement_targets(statement, table) || dl_statement_reads(statement, table);
 }
 
-/* The server spares only INSERT ... SELECT and the subqueries of a single-table UPDATE. A table
- * that the statement does not name may be read by a trigger. */
-bool dl_always_locks_reads(const dl_statement *statement, dl_str table)
+/* The server spares only INSERT ... SELECT and a single-table UPDATE, with their triggers. */
+bool dl_always_locks_reads(const dl_statement *statement)
 {
-    if (statement->joins || statement->locking == DL_MODE_S)
-        return true;
-    if (statement->verb == DL_UPDATE)
-        return !dl_statement_names(statement, table) && !statement->selects;
-    return statement->verb != DL_INSERT || !statement->selects;
+    bool has_values =
+        statement->assignments.count > 0 && statement->assignments.items[0].operand.data != NULL;
+    bool spared = statement->verb == DL_UPDATE || (statement->verb == DL_INSERT && !has_values);
+    return !spared || statement->joins || statement->locking == DL_MODE_S;
 }
 
 dl_str dl_assigned(const dl_statement *statement, const dl_table *table, dl_str column)

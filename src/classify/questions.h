@@ -10,8 +10,8 @@ bool dl_statement_targets(const dl_statement *statement, dl_str table);
 /* Whether the table is in a join, a subquery or the SELECT of an INSERT. */
 bool dl_statement_reads(const dl_statement *statement, dl_str table);
 bool dl_statement_names(const dl_statement *statement, dl_str table);
-/* Whether it locks what it reads of that table even under READ COMMITTED. */
-bool dl_always_locks_reads(const dl_statement *statement, dl_str table);
+/* Whether it locks what it reads even under READ COMMITTED. */
+bool dl_always_locks_reads(const dl_statement *statement);
 /* The text from that column's new value on, or DL_NULL. `table` may be NULL. */
 dl_str dl_assigned(const dl_statement *statement, const dl_table *table, dl_str column);
 

@@ -227,7 +227,7 @@ static bool scans(const dl_cycle *cycle, dl_party *party)
         (party->doing == DL_SEEKING && request->scope == DL_SCOPE_RECORD && cycle->schema == NULL &&
          !dl_is_keyless(request)))
         return false;
-    return dl_scans_into(cycle, dl_statement_of(cycle, party), request, request->scope);
+    return dl_scans_into(cycle, party, dl_statement_of(cycle, party), request, request->scope);
 }
 
 dl_origin dl_origin_of_request(const dl_cycle *cycle, dl_party *party)

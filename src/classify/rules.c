@@ -67,6 +67,8 @@ static bool upgrade(const dl_cycle *cycle, dl_finding *found)
     if (best == NULL || (best->of_held.by != taker && taker != DL_BY_SHARED_READ))
         return false;
     dl_origin origin = best->of_held;
+    if (best->held->inferred && best->took == NULL && cycle->deadlock->layout != DL_LAYOUT_MARIADB)
+        origin.confidence = DL_POSSIBLE;
     origin.rivals |= known & ~(1U << origin.by);
     if (origin.rivals != 0 && origin.confidence == DL_CONFIRMED)
         origin.confidence = DL_LIKELY;

@@ -11,6 +11,7 @@ typedef struct {
     const dl_index *index; /* the one that is walked; NULL for any of the table's */
     dl_record row;
     dl_str name; /* of the table */
+    bool skips_rows;
 } scene;
 
 /* Comparing text with a number converts the column, which no index can serve. */
@@ -59,8 +60,10 @@ static bool may_be_date(int64_t key)
 static bool may_be_on_key(const dl_term *test, const void *context)
 {
     const scene *s = context;
-    if (s->row.key.count == 0 || dl_equal_fold(test->column, DL_S("id")))
+    if (dl_equal_fold(test->column, DL_S("id")))
         return true;
+    if (s->skips_rows || s->row.key.count == 0)
+        return !s->skips_rows;
     const dl_value *first = s->row.key.items;
     if (test->kind == DL_EQUALS)
         return (s->row.key.count > 1 || dl_record_delete_marked(&s->row)) &&
@@ -145,19 +148,32 @@ static void decode_row(const dl_cycle *cycle, const dl_lock *request, scene *s)
                      cycle->deadlock->mariadb ? DL_ROW_MAYBE_REORDERED : DL_ROW);
 }
 
+/* A write changes each row that it wants before it fetches the next, unless it first collects them.
+ */
+static bool passed_unchanged(const dl_party *party, const dl_statement *statement)
+{
+    return statement == party->statement && statement->verb > DL_INSERT && !statement->joins &&
+           !statement->limited && party->doing == DL_FETCHING &&
+           party->transaction->undo_entries == 0 &&
+           dl_equal_fold(party->transaction->state, DL_S("updating"));
+}
+
 /* A row is locked with its gap only in the index that is walked. A bare row lock may come through
  * any index, or from a walk under READ COMMITTED. */
-bool dl_scans_into(const dl_cycle *cycle, const dl_statement *statement, const dl_lock *request,
-                   dl_scope scope)
+bool dl_scans_into(const dl_cycle *cycle, const dl_party *party, const dl_statement *statement,
+                   const dl_lock *request, dl_scope scope)
 {
     if (!statement->filtered || !dl_statement_names(statement, request->table))
         return false;
     const dl_record *record = dl_wanted_record(request);
     bool walked = scope == DL_SCOPE_NEXT_KEY, clustered = dl_is_clustered(cycle, request);
     bool keyless = dl_is_keyless(request);
-    scene s = {cycle->arena, dl_locked_table(cycle, request),
+    scene s = {cycle->arena,
+               dl_locked_table(cycle, request),
                walked || !clustered ? dl_locked_index(cycle, request) : NULL,
-               record ? *record : (dl_record){0}, request->table};
+               record ? *record : (dl_record){0},
+               request->table,
+               passed_unchanged(party, statement)};
     if (s.table != NULL) {
         if ((!(walked && keyless) && dl_every_branch(statement, s.name, is_indexed, &s)) ||
             (!(walked && clustered) && has_functional_index(s.table)))

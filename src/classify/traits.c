@@ -68,8 +68,7 @@ static unsigned finding_traits(const dl_cycle *cycle, const dl_finding *finding)
            trait(mutual, DL_MUTUAL) | trait(finding->lock == party->request, DL_AWAITED) |
            trait(foreign && checked_from_parent(cycle, finding), DL_FROM_PARENT) |
            trait(foreign && culprit != NULL && culprit->verb == DL_UPDATE, DL_MOVED) |
-           trait(culprit != NULL && dl_always_locks_reads(culprit, finding->lock->table),
-                 DL_ALWAYS_LOCKS) |
+           trait(culprit != NULL && dl_always_locks_reads(culprit), DL_ALWAYS_LOCKS) |
            trait(dl_locked_table(cycle, finding->lock) != NULL, DL_SCHEMA);
 }
 

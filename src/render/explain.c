@@ -40,7 +40,8 @@ static void put_reproduction(dl_lines *lines, const dl_reproduction *reproductio
     if (strchr(reproduction->steps, '!') != NULL)
         dl_paragraph(lines, INDENT, DL_PLAIN, DL_S("A step marked !1062 fails with that error."));
     if (strchr(reproduction->steps, '[') != NULL)
-        dl_paragraph(lines, INDENT, DL_PLAIN, DL_S("T[1..205] is 205 connections, and {n} the number of each."));
+        dl_paragraph(lines, INDENT, DL_PLAIN,
+                     DL_S("T[1..205] is 205 connections, and {n} the number of each."));
     if (reproduction->needs != NULL)
         dl_labelled(lines, INDENT, DL_CAUTION, DL_S("Needs: "), dl_cstr(reproduction->needs));
     dl_end_line(lines);
