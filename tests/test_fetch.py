@@ -147,6 +147,13 @@ def test_a_wait_inside_a_triggers_set(deadlens, server):
         assert None not in earlier(fetch(deadlens, *server.args))
 
 
+def test_a_search_that_went_too_deep(deadlens, new_server):
+    server = new_server(MYSQL_57)
+    with deadlocked(server, Scenario.lab("too-deep-update-chain")):
+        (statements,) = earlier(fetch(deadlens, *server.args))
+    assert [text.partition(" WHERE")[0] for text in statements] == ["UPDATE links SET n = 1"]
+
+
 @on_mysql
 def test_a_history_without_its_start_confirms_nothing(deadlens, server):
     with deadlocked(server, on_posts(SHARE, *["select 1"] * 10, INSERT)):

@@ -42,7 +42,9 @@ static size_t find_by_text(const dl_activity *activity, const dl_deadlock *deadl
     int64_t until = from + 1000 + (int64_t)2 * CLOCK_SLACK_MS;
     if (activity->full && activity->statements.items[0].ended_ms >= from)
         return NOWHERE;
-    bool victim_known = !deadlock->mariadb && deadlock->printed_victim != DL_UNKNOWN;
+    /* MariaDB, and a search that went too deep, can print the wrong number. */
+    bool victim_known = !deadlock->mariadb && deadlock->layout != DL_LAYOUT_TOO_DEEP &&
+                        deadlock->printed_victim != DL_UNKNOWN;
     size_t found = NOWHERE, count = 0;
     for (size_t i = 0; i < activity->statements.count; i++) {
         const dl_event *statement = &activity->statements.items[i];
