@@ -105,18 +105,16 @@ static int by_fingerprint(const void *a, const void *b)
 }
 
 /* No count, time or line goes in, so the file changes only when the kinds do. */
-static dl_str baseline_text(dl_arena *arena, dl_gate_findings entries, const dl_gate *old)
+static dl_str baseline_text(dl_arena *arena, dl_gate_findings entries)
 {
     cJSON *document = dl_json_new_object(arena);
     dl_json_add_int(document, "format_version", DL_BASELINE_VERSION);
     cJSON *accepted = dl_json_add_array(document, "accepted");
     DL_EACH (entry, entries) {
         cJSON *object = dl_json_add_object(accepted, NULL);
-        const dl_gate_finding *before = dl_gate_find(old, entry->fingerprint);
-        dl_str note = before && before->note.data ? before->note : entry->note;
         dl_add_kind_members(object, entry);
-        if (note.data != NULL)
-            dl_json_add_text(object, "note", note);
+        if (entry->note.data != NULL)
+            dl_json_add_text(object, "note", entry->note);
     }
     dl_buf out = {arena};
     dl_json_print(&out, document, true);
@@ -142,32 +140,41 @@ static bool is_replaceable(dl_gate *old, dl_str text, const char *path, dl_error
            refuse_to_replace(path, err);
 }
 
-static bool read_replaced(dl_gate *old, const char *path, const struct stat *file, dl_error *err)
+static void keep_notes(dl_gate *gate, const dl_gate *old)
 {
+    DL_EACH (finding, gate->findings) {
+        const dl_gate_finding *before = dl_gate_find(old, finding->fingerprint);
+        if (before != NULL && before->note.data != NULL)
+            finding->note = dl_copy(gate->arena, before->note);
+    }
+}
+
+static bool read_replaced(dl_gate *gate, const char *path, const struct stat *file, dl_error *err)
+{
+    dl_arena scratch = {0};
+    dl_gate old = dl_new_gate(&scratch);
     dl_buf bytes = {0};
     bool ok = S_ISREG(file->st_mode) && dl_source_read_all(path, LARGEST_BASELINE, &bytes, err)
-                  ? is_replaceable(old, dl_text(&bytes), path, err)
+                  ? is_replaceable(&old, dl_text(&bytes), path, err)
                   : refuse_to_replace(path, err);
+    keep_notes(gate, &old);
     dl_buf_free(&bytes);
+    dl_gate_free(&old);
+    dl_arena_free(&scratch);
     return ok;
 }
 
 bool dl_baseline_write(dl_gate *gate, const char *path, dl_error *err)
 {
     struct stat file = {.st_mode = 0644};
-    dl_arena scratch = {0};
-    dl_gate old = dl_new_gate(&scratch);
-    bool ok = stat(path, &file) != 0 || read_replaced(&old, path, &file, err);
-    if (ok) {
-        dl_gate_findings entries = gate->findings;
-        if (entries.count > 0)
-            qsort(entries.items, entries.count, sizeof *entries.items, by_fingerprint);
-        char *target = realpath(path, NULL); /* a link stays a link */
-        ok = dl_file_replace(target ? target : path, baseline_text(&scratch, entries, &old),
-                             file.st_mode & 0777, err);
-        free(target);
-    }
-    dl_gate_free(&old);
-    dl_arena_free(&scratch);
+    if (stat(path, &file) == 0 && !read_replaced(gate, path, &file, err))
+        return false;
+    dl_gate_findings entries = gate->findings;
+    if (entries.count > 0)
+        qsort(entries.items, entries.count, sizeof *entries.items, by_fingerprint);
+    char *target = realpath(path, NULL); /* a link stays a link */
+    bool ok = dl_file_replace(target ? target : path, baseline_text(gate->arena, entries),
+                              file.st_mode & 0777, err);
+    free(target);
     return ok;
 }
