@@ -165,7 +165,7 @@ static void add_diagnosis(dl_arena *arena, cJSON *parent, const dl_diagnosis *di
 {
     cJSON *object = add_object(arena, parent, "diagnosis", dl_diagnosis_members, diagnosis);
     cJSON *patterns = dl_json_add_array(object, "alternatives");
-    cJSON *tells = dl_json_add_array(object, "tells");
+    cJSON *tells = diagnosis->alternatives.count > 0 ? dl_json_add_array(object, "tells") : NULL;
     DL_EACH (alternative, diagnosis->alternatives) {
         dl_json_add_text(patterns, NULL, alternative->pattern);
         dl_json_add_text(tells, NULL, alternative->tell);
