@@ -1,10 +1,20 @@
 #include "base/terminal.h"
 
+#include "base/utf8.h"
+
 #include <unistr.h>
 
-static bool is_plain(char c)
+static bool is_harmless(char c)
 {
     return (c >= ' ' && c <= '~') || c == '\n' || c == '\t';
+}
+
+static size_t harmless_length(dl_str text)
+{
+    size_t size = dl_plain_length(text);
+    while (size < text.size && is_harmless(text.data[size]))
+        size += 1 + dl_plain_length(dl_after(text, size + 1));
+    return size;
 }
 
 static bool reorders(ucs4_t c)
@@ -15,9 +25,7 @@ static bool reorders(ucs4_t c)
 void dl_add_printable(dl_buf *out, dl_str text)
 {
     while (text.size > 0) {
-        size_t size = 0;
-        while (size < text.size && is_plain(text.data[size]))
-            size++;
+        size_t size = harmless_length(text);
         dl_add(out, dl_slice(text, 0, size));
         text = dl_after(text, size);
         if (text.size == 0)

@@ -90,7 +90,10 @@ static dl_str first_character(dl_str text)
 
 size_t dl_display_width(dl_str text)
 {
-    return (size_t)u8_width((const uint8_t *)text.data, text.size, "UTF-8");
+    size_t plain = dl_plain_length(text);
+    dl_str rest = dl_after(text, plain);
+    return plain +
+           (rest.size > 0 ? (size_t)u8_width((const uint8_t *)rest.data, rest.size, "UTF-8") : 0);
 }
 
 static void put_character(dl_lines *lines, dl_str character)
@@ -167,8 +170,7 @@ void dl_put_unbroken(dl_lines *lines, dl_style style, dl_str text)
     for (size_t i = start; i < out->size; i++)
         if (dl_is_space(out->data[i]))
             out->data[i] = ' ';
-    dl_str added = dl_after(dl_text(out), start);
-    lines->column += dl_plain_length(added) == added.size ? added.size : dl_display_width(added);
+    lines->column += dl_display_width(dl_after(dl_text(out), start));
     end_style(lines, style);
 }
 

@@ -47,9 +47,12 @@ dl_str dl_moment(dl_arena *arena, dl_time time)
     if (iso.size < CLOCK_END)
         return iso;
     dl_str zone = dl_ends(iso, DL_S("Z")) ? DL_S("UTC") : dl_after(iso, CLOCK_END);
-    return dl_format(arena, "%.*s %.*s%s%.*s", DL_F(dl_slice(iso, 0, DATE_SIZE)),
-                     DL_F(dl_slice(iso, DATE_SIZE + 1, CLOCK_END)), zone.size > 0 ? " " : "",
-                     DL_F(zone));
+    dl_buf out = {arena};
+    dl_add(&out, dl_slice(iso, 0, CLOCK_END));
+    out.data[DATE_SIZE] = ' ';
+    dl_add_repeat(&out, ' ', zone.size > 0);
+    dl_add(&out, zone);
+    return dl_text(&out);
 }
 
 dl_str dl_period(dl_arena *arena, dl_time first, dl_time last)

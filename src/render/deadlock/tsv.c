@@ -17,8 +17,14 @@ static void add_text(dl_buf *out, dl_str text)
 {
     dl_buf printable = {out->arena};
     dl_add_printable(&printable, dl_squeeze(out->arena, text));
-    for (size_t at = 0; at < printable.size; at++)
-        dl_add_repeat(out, printable.data[at], printable.data[at] == '\\' ? 2 : 1);
+    text = dl_text(&printable);
+    for (const char *slash; (slash = memchr(text.data, '\\', text.size)) != NULL;) {
+        size_t size = (size_t)(slash + 1 - text.data);
+        dl_add(out, dl_slice(text, 0, size));
+        dl_add_char(out, '\\');
+        text = dl_after(text, size);
+    }
+    dl_add(out, text);
     dl_add_char(out, '\t');
 }
 

@@ -61,23 +61,34 @@ void dl_md_line(dl_buf *out, const char *before, dl_str prose, const char *after
     dl_add_cstr(out, after);
 }
 
+static void add_indented(dl_buf *out, dl_str text, size_t indent)
+{
+    for (size_t at = 0, end; at <= text.size; at = end + 1) {
+        end = dl_line_end(text, at);
+        dl_add_repeat(out, ' ', indent);
+        dl_add(out, dl_slice(text, at, end));
+        dl_add_char(out, '\n');
+    }
+}
+
+static void add_fence(dl_buf *out, size_t indent, size_t size, const char *after)
+{
+    dl_add_repeat(out, ' ', indent);
+    dl_add_repeat(out, '`', size);
+    dl_add_cstr(out, after);
+}
+
 void dl_md_sql(dl_buf *out, dl_str sql, size_t indent)
 {
     static dl_replacements returns = {['\r'] = ""};
     if (sql.size == 0)
         return;
-    dl_buf text = {out->arena}, fence = {out->arena};
+    dl_buf text = {out->arena};
     dl_add_replacing(&text, dl_trim(sql), returns);
-    dl_add_repeat(&fence, '`', dl_max(longest_backtick_run(dl_text(&text)) + 1, 3));
-    dl_str block =
-        dl_format(out->arena, "%ssql\n%s\n%s", dl_text(&fence).data, text.data, fence.data);
-    for (size_t at = 0, end; at < block.size; at = end + 1) {
-        end = dl_line_end(block, at);
-        dl_add_repeat(out, ' ', indent);
-        dl_add(out, dl_slice(block, at, end));
-        dl_add_char(out, '\n');
-    }
-    dl_add_char(out, '\n');
+    size_t fence = dl_max(longest_backtick_run(dl_text(&text)) + 1, 3);
+    add_fence(out, indent, fence, "sql\n");
+    add_indented(out, dl_text(&text), indent);
+    add_fence(out, indent, fence, "\n\n");
 }
 
 /* Mermaid reads HTML, Markdown, maths, icons and directives inside a label, so all punctuation

@@ -48,10 +48,11 @@ static size_t line_end(dl_str text, size_t start, size_t columns)
 {
     size_t at = start, space = start;
     for (size_t used = 0; at < text.size;) {
-        int length = u8_mblen((const uint8_t *)text.data + at, text.size - at);
+        const uint8_t *rest = (const uint8_t *)text.data + at;
+        int length = *rest < 0x80 ? 1 : u8_mblen(rest, text.size - at);
         size_t next = at + (length > 0 ? (size_t)length : 1);
         space = text.data[at] == ' ' && used > columns / 3 ? at : space;
-        used += dl_max(dl_display_width(dl_slice(text, at, next)), 1);
+        used += length > 1 ? dl_max(dl_display_width(dl_slice(text, at, next)), 1) : 1;
         if (used > columns)
             return space > start ? space : at;
         at = next;
