@@ -11,8 +11,8 @@ FIELD = LAB.with_name("field")
 CASES = sorted(path.parent for path in LAB.glob("*/*/expected.json"))
 LOG = capture()
 STATUS = capture("mysql-5.7", "input.txt")
-REPORT = re.search(r"(?s)\*\*\* \(1\) TRANSACTION.*ROLL BACK TRANSACTION \(\d\)\n", STATUS)[0]
-UPDATE = re.search(r"(?m)^update posts.*", REPORT)[0]
+[REPORT] = re.findall(r"(?s)\*\*\* \(1\) TRANSACTION.*ROLL BACK TRANSACTION \(\d\)\n", STATUS)
+UPDATE = re.findall(r"(?m)^update posts.*", REPORT)[0]
 
 
 def only(deadlens, text):
@@ -110,8 +110,8 @@ def test_the_thread_line_is_split(deadlens, client, host, ip, user, state):
         "update t set a = '\n2027-01-02T10:00:00.000000Z 5 [Warning] [MY-1] [Server] hi\n'",
         "update t\r\nset a = '\u00a0'\r\nwhere b = 1",
         "update t /*\n*** WE ROLL BACK TRANSACTION (1)\n*/ set a = 1",
-        "update t set a = '\nLATEST DETECTED DEADLOCK\n*** (1) HOLDS THE LOCK(S):\nRECORD LOCKS space id 1"
-        " page no 3 n bits 8 index i of table `a`.`b` trx id 5 lock_mode X\n'",
+        "update t set a = '\nLATEST DETECTED DEADLOCK\n*** (1) HOLDS THE LOCK(S):\n"
+        "RECORD LOCKS space id 1 page no 3 n bits 8 index i of table `a`.`b` trx id 5 lock_mode X\n'",
     ],
 )
 def test_no_repair_touches_what_a_server_printed(deadlens, statement):
@@ -123,7 +123,8 @@ def test_no_repair_touches_what_a_server_printed(deadlens, statement):
 
 def test_a_report_quoted_by_a_running_statement_is_none(deadlens):
     running = "---TRANSACTION 7, ACTIVE 1 sec\nMySQL thread id 4, query id 9 localhost a update\n"
-    quoting = f"{running}insert into tickets values ('\nLATEST DETECTED DEADLOCK\n{renumbered(REPORT, 1)}')\n"
+    quoted = f"\nLATEST DETECTED DEADLOCK\n{renumbered(REPORT, 1)}"
+    quoting = f"{running}insert into tickets values ('{quoted}')\n"
     text = STATUS.replace("EACH SESSION:\n", f"EACH SESSION:\n{quoting}")
     assert text != STATUS
     assert only(deadlens, text)["id"] == only(deadlens, STATUS)["id"]

@@ -39,13 +39,18 @@ typedef struct {
 bool dl_find(dl_regex *regex, dl_str text, size_t from, dl_match *match);
 bool dl_find_verbatim(dl_regex *phrase, dl_str text, size_t from, dl_match *match);
 
+/* For a group that took part. */
+static inline dl_str dl_captured(const dl_match *match, size_t group)
+{
+    size_t start = match->offsets[2 * group];
+    return (dl_str){match->subject + start, match->offsets[2 * group + 1] - start};
+}
+
 /* DL_NULL for a group that took no part. */
 static inline dl_str dl_group(const dl_match *match, size_t group)
 {
-    if (group >= match->groups || match->offsets[2 * group] == SIZE_MAX)
-        return DL_NULL;
-    size_t start = match->offsets[2 * group];
-    return (dl_str){match->subject + start, match->offsets[2 * group + 1] - start};
+    bool took_part = group < match->groups && match->offsets[2 * group] != SIZE_MAX;
+    return took_part ? dl_captured(match, group) : DL_NULL;
 }
 
 /* Frees the calling thread's compiled patterns. Call it before a thread ends. */

@@ -49,8 +49,9 @@ def own_kind(n: int) -> str:
     return UPDATE.sub(f"update posts set column_{n} = 1 where id = 38352", REPORT)
 
 
-def ring(_: int, size: int = 200) -> str:
-    opening, member, _ = re.split(r"(?m)^(?=.*\*\*\* \(\d\) TRANSACTION)", REPORT)
+def ring(_: int) -> str:
+    size = 200
+    opening, member, _rest = re.split(r"(?m)^(?=.*\*\*\* \(\d\) TRANSACTION)", REPORT)
     head, holds, waits = re.split(r"(?m)^(?=.*\*\*\* \(1\) (?:HOLDS|WAITING))", member)
     text = opening
     for k in range(1, size + 1):
@@ -67,6 +68,7 @@ def tables(count: int) -> Iterator[str]:
     for n in range(count):
         yield (
             f"CREATE TABLE `t{n}` (\n  `id` bigint NOT NULL,\n  `parent` bigint DEFAULT NULL,\n"
-            f"  `name` varchar(80) NOT NULL DEFAULT '',\n  PRIMARY KEY (`id`),\n  KEY `p` (`parent`),\n"
-            f"  CONSTRAINT `fk{n}` FOREIGN KEY (`parent`) REFERENCES `t{n // 2}` (`id`)\n) ENGINE=InnoDB;\n"
+            "  `name` varchar(80) NOT NULL DEFAULT '',\n  PRIMARY KEY (`id`),\n"
+            f"  KEY `p` (`parent`),\n  CONSTRAINT `fk{n}` FOREIGN KEY (`parent`)"
+            f" REFERENCES `t{n // 2}` (`id`)\n) ENGINE=InnoDB;\n"
         )

@@ -236,7 +236,7 @@ def live() -> None:
 
 
 def untuned() -> None:
-    shapes = (
+    shapes: tuple[tuple[str, Callable[[int], str], int], ...] = (
         ("3,000-byte statements", inputs.long_statement, 10_000),
         ("locks of 600 records", inputs.wide_lock, 400),
         ("200-member cycles", inputs.ring, 300),

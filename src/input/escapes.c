@@ -14,7 +14,7 @@ enum { CONTROL = 1, BYTE, HIGH_SURROGATE, LOW_SURROGATE, CODE_POINT, ITSELF };
 static uint32_t value_of(const dl_match *match, size_t group, int base)
 {
     char digits[9] = {0};
-    dl_str text = dl_group(match, group);
+    dl_str text = dl_captured(match, group);
     memcpy(digits, text.data, text.size);
     return (uint32_t)strtoul(digits, NULL, base);
 }
@@ -27,7 +27,7 @@ static void add_octal(dl_buf *out, const dl_match *match)
 static void add_escaped(dl_buf *out, const dl_match *match)
 {
     size_t group = match->groups - 1;
-    char first = dl_group(match, group).data[0];
+    char first = dl_captured(match, group).data[0];
     if (group == CONTROL)
         dl_add_char(out, (char)(first == 'n'   ? '\n'
                                 : first == 'r' ? '\r'

@@ -37,7 +37,7 @@ static dl_str named_entity(dl_str name)
 static void add_html_text(dl_buf *out, const dl_match *match)
 {
     size_t group = match->groups - 1;
-    dl_str text = dl_group(match, group);
+    dl_str text = dl_captured(match, group);
     if (group == LINE_BREAK)
         dl_add_char(out, '\n');
     else if (group == DECIMAL || group == HEX)

@@ -62,6 +62,8 @@ static size_t shared_start(dl_str a, dl_str b)
 static ptrdiff_t match_shape(dl_str sample, dl_str line)
 {
     size_t s = 0, l = 0;
+    if (sample.data == NULL || line.data == NULL)
+        return NO_MATCH;
     while (true) {
         size_t same = shared_start(dl_after(sample, s), dl_after(line, l));
         if (s + same == sample.size)

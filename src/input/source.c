@@ -88,16 +88,19 @@ static bool read_start(dl_source *source, dl_buf *out, size_t size, dl_error *er
         out->size = start;
         convert(source, out);
     }
-    return ok && (out->size > start || text.size == 0 || dl_source_read(source, out, size, err));
+    return ok;
 }
 
 bool dl_source_read(dl_source *source, dl_buf *out, size_t size, dl_error *err)
 {
-    if (source->started)
-        return source->wide ? read_wide(source, out, size, err)
-                            : dl_archive_read(source->archive, out, size, err);
+    size_t before = out->size;
+    if (!source->started && !read_start(source, out, size, err))
+        return false;
     source->started = true;
-    return read_start(source, out, size, err);
+    if (out->size > before)
+        return true;
+    return source->wide ? read_wide(source, out, size, err)
+                        : dl_archive_read(source->archive, out, size, err);
 }
 
 double dl_source_progress(const dl_source *source)

@@ -52,6 +52,7 @@ static bool repair_once(dl_rewrite *rewrite)
 }
 
 /* Reads `text` from `start` on, and gives the offset up to which it is done. */
+/* NOLINTNEXTLINE(misc-no-recursion): at most DL_MOST_LAYERS deep */
 static size_t read_damaged(reader *r, dl_str text, size_t start, dl_ending ending)
 {
     dl_str part = dl_after(text, start);
@@ -88,6 +89,7 @@ static void append(reader *r, const dl_batch *more)
     r->batch->signs |= more->signs;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): through read_damaged */
 static size_t read_layer(reader *r, dl_str text, dl_ending ending)
 {
     enum { LONGEST_LOG_PREFIX = 128 };

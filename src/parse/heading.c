@@ -3,22 +3,22 @@
 
 /* A heading in the middle of a report whose earlier headings are gone: the `wanted` members before
  * it are part of that report. */
-static void adopt_headless(dl_parser *p, int64_t wanted, int64_t last_number)
+static void adopt_headless(dl_parser *p, int64_t wanted)
 {
-    size_t kept = dl_min(dl_member_count(p), (size_t)wanted), first = dl_member_count(p) - kept;
-    dl_draft tail = p->draft;
+    size_t count = dl_member_count(p), first = count - dl_min(count, (size_t)wanted);
+    dl_draft run = p->draft;
     p->draft.places.count = p->draft.deadlock.transactions.count = first;
     dl_finish_draft(p);
-    p->draft = (dl_draft){dl_blank_deadlock(), .damaged = true, .annotated = tail.annotated};
-    p->draft.deadlock.mariadb = tail.deadlock.mariadb;
-    for (size_t i = first; i < first + kept; i++) {
+    p->draft = (dl_draft){dl_blank_deadlock(), .start = p->token.match.start, .headed = true,
+                          .damaged = true, .annotated = run.annotated};
+    p->draft.deadlock.mariadb = run.deadlock.mariadb;
+    for (size_t i = first; i < count; i++) {
         dl_transaction *member = DL_PUSH(p->arena, p->draft.deadlock.transactions);
-        *member = tail.deadlock.transactions.items[i];
-        member->number = last_number - (int64_t)(first + kept - 1 - i);
-        *DL_PUSH(p->arena, p->draft.places) = tail.places.items[i];
+        *member = run.deadlock.transactions.items[i];
+        member->number = wanted - (int64_t)(count - 1 - i);
+        *DL_PUSH(p->arena, p->draft.places) = run.places.items[i];
+        p->draft.start = run.places.items[first].start;
     }
-    p->draft.start = kept > 0 ? p->draft.places.items[0].start : p->token.match.start;
-    p->draft.headed = true;
 }
 
 /* Ends the draft if this heading starts another report, and makes sure of one with headings. */
@@ -34,8 +34,7 @@ static void start_report(dl_parser *p, size_t kind, int64_t number)
     if (p->draft.headed)
         return;
     if (dl_member_count(p) > 0) {
-        int64_t before = kind == DL_HEADING_MEMBER ? number - 1 : number < 1 ? 1 : number;
-        adopt_headless(p, before, before);
+        adopt_headless(p, kind == DL_HEADING_MEMBER ? number - 1 : number < 1 ? 1 : number);
     } else {
         p->draft.start = p->token.match.start;
         p->draft.headed = true;

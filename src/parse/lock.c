@@ -36,7 +36,7 @@ static void read_names(dl_arena *arena, const dl_token *token, dl_lock *lock)
 
     /* MySQL 5.0 prints `db/t`. */
     dl_str path = lock->schema.data ? DL_NULL : lock->table;
-    const char *slash = path.size > 0 ? memchr(path.data, '/', path.size) : NULL;
+    const char *slash = path.data != NULL ? memchr(path.data, '/', path.size) : NULL;
     if (slash != NULL) {
         lock->schema = dl_slice(path, 0, (size_t)(slash - path.data));
         lock->table = dl_after(path, lock->schema.size + 1);

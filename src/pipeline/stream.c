@@ -134,7 +134,7 @@ static void work_on(stream *s, dl_piece *piece, size_t ticket)
     if (piece->first)
         s->input = (dl_input){piece->name};
     s->input.bytes += (int64_t)piece->text.size;
-    s->input.lines = dl_max(s->input.lines, lines);
+    s->input.lines = lines;
     s->input.signs |= piece->batch.signs;
     take_deadlocks(s, piece, prepared);
     if (!s->stopped) {
