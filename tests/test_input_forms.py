@@ -111,7 +111,8 @@ def test_the_thread_line_is_split(deadlens, client, host, ip, user, state):
         "update t\r\nset a = '\u00a0'\r\nwhere b = 1",
         "update t /*\n*** WE ROLL BACK TRANSACTION (1)\n*/ set a = 1",
         "update t set a = '\nLATEST DETECTED DEADLOCK\n*** (1) HOLDS THE LOCK(S):\n"
-        "RECORD LOCKS space id 1 page no 3 n bits 8 index i of table `a`.`b` trx id 5 lock_mode X\n'",
+        "RECORD LOCKS space id 1 page no 3 n bits 8"
+        " index i of table `a`.`b` trx id 5 lock_mode X\n'",
     ],
 )
 def test_no_repair_touches_what_a_server_printed(deadlens, statement):
