@@ -124,6 +124,9 @@ class Client:
     def send(self, step: Step) -> None:
         self.sent.append(self.worker.submit(self._execute, step))
 
+    def has_returned(self) -> bool:
+        return all(step.done() for step in self.sent)
+
     def is_idle(self) -> bool:
         """Raises what an ended step raised."""
         while self.sent and self.sent[0].done():
@@ -169,13 +172,22 @@ class Player:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for client in self.clients.values():
-            if not all(step.done() for step in client.sent):
-                query(self.monitor, f"KILL {client.thread_id}")
-        for client in self.clients.values():
-            client.worker.shutdown(cancel_futures=True)
-            if client.connection.open:
-                client.connection.close()
+        """Closing a free connection frees others. KILL is the last resort, one at a time:
+        MySQL 5.7 can hang when many waiters are killed at once."""
+        left = list(self.clients.values())
+        for client in left:
+            client.worker.shutdown(wait=False, cancel_futures=True)
+        while left:
+            try:
+                free = wait_until(lambda: [c for c in left if c.has_returned()], "locks", 2)
+            except TimeoutError:
+                query(self.monitor, f"KILL {left[0].thread_id}")
+                left[0].worker.shutdown()
+                continue
+            for client in free:
+                left.remove(client)
+                if client.connection.open:
+                    client.connection.close()
         ours = set(self.thread_ids.values())
         wait_until(lambda: not ours & self._states().keys(), "connections to close")
         self.monitor.close()
