@@ -6,9 +6,8 @@
 
 enum { DL_FORMAT_VERSION = 1 };
 
-/* A described deadlock as a JSON object. */
-cJSON *dl_deadlock_json(dl_arena *arena, const dl_deadlock *deadlock);
-/* Appends that object on one line, with no newline. It ends the building of any other tree. */
+/* Appends a described deadlock as a JSON object on one line, with no newline. It ends the building
+ * of any other tree. */
 void dl_add_deadlock_json(dl_buf *out, const dl_deadlock *deadlock);
 
 /* Whether the text, the start of an input, is deadlens's JSON or JSON Lines. */

@@ -175,7 +175,7 @@ static void add_diagnosis(dl_arena *arena, cJSON *parent, const dl_diagnosis *di
         add_object(arena, remedies, NULL, dl_remedy_members, remedy);
 }
 
-cJSON *dl_deadlock_json(dl_arena *arena, const dl_deadlock *deadlock)
+static cJSON *tree_of(dl_arena *arena, const dl_deadlock *deadlock)
 {
     cJSON *object = dl_json_new_object(arena);
     dl_json_add_int(object, "format_version", DL_FORMAT_VERSION);
@@ -199,6 +199,6 @@ void dl_add_deadlock_json(dl_buf *out, const dl_deadlock *deadlock)
 {
     alignas(max_align_t) char room[48 * 1024];
     dl_arena scratch = {.next = room, .end = room + sizeof room};
-    dl_json_print(out, dl_deadlock_json(&scratch, deadlock), false);
+    dl_json_print(out, tree_of(&scratch, deadlock), false);
     dl_arena_free(&scratch);
 }
