@@ -202,6 +202,40 @@ def test_binary_input_is_refused(deadlens, data):
     assert "binary" in deadlens("show", stdin=data, status=2).stderr
 
 
+def test_an_empty_file_is_an_error_unless_it_can_be_a_new_log_or_history(deadlens, tmp_path):
+    log, history = tmp_path / "error.log", tmp_path / "history.jsonl"
+    log.touch()
+    history.touch()
+    assert "empty" in deadlens("summary", log, status=2).stderr
+    assert deadlens("summary", log, "-", stdin=LOG).stderr == ""
+    assert "No deadlock" in deadlens("summary", history).stdout
+    deadlens("check", log, "-", stdin=NOISE, status=2)
+    deadlens("check", history, status=2)
+
+
+@pytest.mark.parametrize(
+    "line, status",
+    [
+        ("2027-01-03  1:39:13 0 [Note] Starting MariaDB", 0),
+        ("140610 10:45:19 [Note] mysqld: ready for connections.", 0),
+        ("140610 10:45:19  InnoDB: Started", 0),
+        ("Jan  2 10:00:00 db1 mysqld[7]: " + NOISE, 0),
+        ('{ "prio" : 0, "err_code" : 10931, "source_line" : 7, "msg" : "ready" }', 0),
+        ("2027-01-02 10:00:00 [Warning] the cache is cold", 2),
+        ("2027-01-02 10:00:00 7 [ERROR] could not bind", 2),
+        ("2027-01-02 10:00:00+00:00 [Note] [Entrypoint]: Starting", 2),
+    ],
+)
+def test_only_a_servers_log_counts_as_quiet(deadlens, line, status):
+    deadlens("check", stdin=line + "\n", status=status)
+
+
+def test_status_dumps_between_headless_reports_add_nothing(deadlens):
+    status = capture(name="input.txt")
+    text = NOISE + headless(LOG) + status + headless(repeated(KOREAN, 3)) + status + NOISE
+    assert ids(deadlens, text) == ids(deadlens, LOG + repeated(KOREAN, 3))
+
+
 def test_a_missing_file_does_not_stop_the_others(deadlens, tmp_path):
     assert len(ids(deadlens, LOG, tmp_path / "absent", tmp_path, "-", status=2)) == 1
 

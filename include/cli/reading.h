@@ -11,7 +11,8 @@ extern const dl_option dl_analysis_options[];
 bool dl_analysis_from(const dl_args *args, dl_schema *schema, dl_analysis *how, dl_error *err);
 
 typedef struct {
-    bool allow_empty;         /* an input with no text is no error */
+    bool strict;              /* an empty input is an error even beside others, or as a history */
+    bool allow_empty;         /* unless this is set */
     bool progress;            /* show a long run's progress, if standard error is a terminal */
     DL_LIST(dl_input) inputs; /* the result, in the arena of `args` */
 } dl_reading;

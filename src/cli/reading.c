@@ -80,6 +80,15 @@ static void on_problem(void *context, const dl_error *err)
     w->whole = false;
 }
 
+static void judge(watcher *w, const dl_input *input, bool allow_empty)
+{
+    dl_error message = {0};
+    if (!dl_input_is_understood(input, allow_empty, &message))
+        w->whole = false;
+    if (message.message[0] != '\0')
+        dl_complain(&message);
+}
+
 static void on_finished(void *context, const dl_input *input)
 {
     watcher *w = context;
@@ -88,11 +97,19 @@ static void on_finished(void *context, const dl_input *input)
         dl_say("%s: and %" PRId64 " more problems", input->name, w->problems - MOST_PROBLEMS_TOLD);
     w->problems = 0;
     *DL_PUSH(w->arena, w->reading->inputs) = *input;
-    dl_error message = {0};
-    if (!dl_input_is_understood(input, w->reading->allow_empty, &message))
-        w->whole = false;
-    if (message.message[0] != '\0')
-        dl_complain(&message);
+    if (w->reading->strict || input->signs & DL_SIGN_TEXT)
+        judge(w, input, w->reading->allow_empty);
+}
+
+/* A log that was just rotated is empty, and so is the history of a server with no deadlock. */
+static void judge_empty_inputs(watcher *w)
+{
+    bool any_text = false;
+    DL_EACH (input, w->reading->inputs)
+        any_text = any_text || input->signs & DL_SIGN_TEXT;
+    DL_EACH (input, w->reading->inputs)
+        if (!(input->signs & DL_SIGN_TEXT))
+            judge(w, input, any_text || strstr(input->name, ".jsonl") != NULL);
 }
 
 bool dl_read_inputs(const dl_args *args, const dl_analysis *how, const dl_sink *sink,
@@ -106,6 +123,8 @@ bool dl_read_inputs(const dl_args *args, const dl_analysis *how, const dl_sink *
     else
         dl_stream((const char *const[]){"-"}, 1, how, sink, &observer);
     clear_progress(&w);
+    if (!reading->strict)
+        judge_empty_inputs(&w);
     return w.whole;
 }
 

@@ -8,11 +8,14 @@ DL_REGEX(lock_words, "(?i)lock(?:(?<=deadlock)|s?[^a-z].{0,16}?(?:struct|wait|mo
                      "conflict|\\(s\\)|s\\)|to be|index))");
 DL_REGEX(report_start, "TRANSACTION(?!S)|ROLL BACK");
 
-DL_REGEX(log_line, "\\d:\\d\\d:\\d\\d[^\\s\"]*+[\\s|\",]++(?:\\w++[\\s|\",]++)?(?:\\[(?:Note|"
-                   "Warning|System)\\] (?!\\[Entrypoint)|"
-                   "\\[ERROR\\] (?:\\[MY-|InnoDB|mysqld|mariadbd|WSREP|Slave|Aborting)|InnoDB: "
-                   "|mysqld_safe |\\w++[\\s|\",]++MY-0)|"
-                   "\"err_code\"\\s*+:");
+/* clang-format off */
+#define AFTER_TIME "\\d:\\d\\d:\\d\\d[^\\s\"]*+[\\s|\",]++"
+#define LEVEL "\\[(?:Note|Warning|System)\\] |\\[ERROR\\] (?:\\[MY-|InnoDB|mysqld|mariadbd|WSREP|Slave|Aborting)"
+DL_REGEX(log_line,
+    AFTER_TIME "(?:\\d++[\\s|\",]++(?:" LEVEL "|\\w++[\\s|\",]++MY-0)|(?:\\w++ )?InnoDB: |mysqld_safe )"
+    "|\\d{6} [ \\d]\\d:\\d\\d:\\d\\d (?:" LEVEL ")" /* before 5.6 */
+    "|\"err_code\"\\s*+:\\s*+\\d{5},\\s*+\"s");
+/* clang-format on */
 DL_REGEX(status_start, "INNODB MONITOR OUTPUT|SEMAPHORES");
 DL_REGEX(status_past_deadlock, "Trx id counter|TRANSACTIONS\\W{1,8}n?-");
 DL_REGEX(error_1213, "Deadlock found when trying to get lock|ER_LOCK_DEADLOCK");

@@ -15,9 +15,12 @@ static void note_missing(dl_arena *arena, dl_deadlock *deadlock, const char *par
     *DL_PUSH(arena, deadlock->missing) = dl_format(arena, "%s (%" PRId64 ")", part, number);
 }
 
-static bool is_partial(const dl_lock *lock)
+static void note_missing_lock(dl_arena *arena, dl_deadlock *deadlock, const dl_lock *lock,
+                              const char *whose, int64_t number)
 {
-    return lock->table.data == NULL || lock->scope == DL_SCOPE_UNKNOWN;
+    if (lock == NULL || lock->table.data == NULL || lock->scope == DL_SCOPE_UNKNOWN)
+        note_missing(arena, deadlock,
+                     dl_format(arena, "%sthe lock %s", lock ? "part of " : "", whose).data, number);
 }
 
 static void list_missing_of(dl_arena *arena, dl_deadlock *deadlock, const dl_transaction *member,
@@ -37,10 +40,9 @@ static void list_missing_of(dl_arena *arena, dl_deadlock *deadlock, const dl_tra
         note_missing(arena, deadlock, "the thread line of", member->number);
     if (damaged && member->statement.data == NULL)
         note_missing(arena, deadlock, "the statement of", member->number);
-    if (prints_holds && (member->printed.count == 0 || is_partial(member->printed.items)))
-        note_missing(arena, deadlock, "the lock held by", member->number);
-    if (member->waits == NULL || is_partial(member->waits))
-        note_missing(arena, deadlock, "the lock awaited by", member->number);
+    if (prints_holds)
+        note_missing_lock(arena, deadlock, member->printed.items, "held by", member->number);
+    note_missing_lock(arena, deadlock, member->waits, "awaited by", member->number);
     if (place->lacks_fields)
         note_missing(arena, deadlock, "fields of the records of", member->number);
 }

@@ -92,6 +92,9 @@ static void add_report(dl_arena *arena, const dl_draft *run, size_t first, size_
         member->number = ++number;
     dl_add_found(arena, &report, batch);
     dl_deadlock *added = &DL_LAST(batch->found)->deadlock;
+    if (added->printed_victim == DL_UNKNOWN && !run->damaged)
+        *DL_PUSH(arena, added->notes) =
+            DL_S("The log has no time or victim; log_error_verbosity=3 adds them.");
     if (!cycle && added->missing.count == 0)
         *DL_PUSH(arena, added->missing) = DL_S("the transactions that close the cycle");
 }

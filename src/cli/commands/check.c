@@ -56,7 +56,7 @@ static bool take(void *context, dl_arena *arena, dl_deadlock *deadlock, void *pr
 static bool read_inputs(checker *self)
 {
     dl_gate *gate = &self->gate;
-    dl_reading reading = {dl_args_has(self->args, "allow-empty"), .progress = true};
+    dl_reading reading = {true, dl_args_has(self->args, "allow-empty"), .progress = true};
     bool whole = dl_read_filtered(self->args, &self->filter, &self->how,
                                   &(dl_sink){self, NULL, take}, &reading);
     const char *culprit = NULL;
