@@ -51,9 +51,7 @@ enum {
     DL_LOCK_CUT,
 };
 enum {
-    DL_HEADING_TIME = 1,
-    DL_HEADING_THREAD, /* only in a log prefix */
-    DL_HEADING_STARS,
+    DL_HEADING_STARS = 1,
     DL_HEADING_NUMBER,
     /* One of these says which heading it is. */
     DL_HEADING_MEMBER,
@@ -71,6 +69,7 @@ typedef struct {
     dl_token_kind kind;
     dl_match match;
     bool verbatim;
+    dl_str time, thread; /* before a heading; the thread only in a log prefix */
 } dl_token;
 
 /* Whether a token starts exactly at `at`. */

@@ -138,7 +138,7 @@ static void learn(shapes *known, dl_str line)
     dl_str prefix = dl_slice(line, 0, token.match.start);
     bool heading = token.kind == DL_TOKEN_HEADING;
     /* Before a bare heading may stand the server's own prefix, with the time of the deadlock. */
-    if (token.kind >= DL_TOKEN_MESSAGE || (heading && !dl_token_has(&token, DL_HEADING_THREAD)))
+    if (token.kind >= DL_TOKEN_MESSAGE || (heading && token.thread.data == NULL))
         return;
     known->bare_lines = known->bare_lines || (prefix.size == 0 && !heading);
     if (prefix.size == 0 || prefix.size > LONGEST_PREFIX ||

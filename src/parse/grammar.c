@@ -62,11 +62,13 @@ DL_PHRASE(record,
              MAY_LACK(" (compact" DL_LOOSELY("|[12]-byte") ") " DL_LOOSELY("(?:offsets|") "format" DL_LOOSELY(")"))
              MAY_LACK("~; info bits " NUMBER)));
 
+DL_PHRASE(heading_prefix,
+    "\\G(" TIME ")" MAY_LACK(" (\\d++) " LEVEL "(?: \\[MY-\\d++\\])?+" DL_LOOSELY("| " HANDLE))
+    MAY_LACK(" (?:\\[InnoDB\\]|InnoDB:)") "\\s*+");
+
 DL_PHRASE(heading,
-    "\\G(?:" DL_LOOSELY("(?:") "(" TIME ")" DL_LOOSELY("(?:") " (\\d++) " LEVEL "(?: \\[MY-\\d++\\])?+"
-    DL_LOOSELY("| " HANDLE ")?+)?+") MAY_LACK(" (?:\\[InnoDB\\]|InnoDB:)") "\\s*+)?+"
-    "(?:\\*++ ())?+(?:\\(~(\\d{1,6}+)~\\) )?+"
-    "(?:" DL_LOOSELY("(?(3)|(?(4)|(*FAIL)))") "TRANSACTION()" DL_LOOSELY("(?:(?=\\r?\\n)| ：| ") ":" DL_LOOSELY(")")
+    "\\G(?:\\*++ ())?+(?:\\(~(\\d++)~\\) )?+"
+    "(?:" DL_LOOSELY("(?(1)|(?(2)|(*FAIL)))") "TRANSACTION()" DL_LOOSELY("(?:(?=\\r?\\n)| ：| ") ":" DL_LOOSELY(")")
     "|HOLDS THE LOCK()" MAY_LACK("~\\(S\\)") MAY_LACK(":")
     "|WAITING FOR TH" DL_LOOSELY("(?:E|") "IS" DL_LOOSELY(")") " LOCK()" MAY_LACK(" TO BE GRANTED") MAY_LACK(":")
     "|CONFLICTING WITH()" MAY_LACK(":")
@@ -135,12 +137,31 @@ static dl_regex *pattern_of(dl_token_kind kind)
     }
 }
 
+typedef bool finder(dl_regex *phrase, dl_str text, size_t from, dl_match *match);
+
+/* Reads a token of the kind that is set, from `at` on; or from `from` on, where that skips a
+ * prefix. */
+static inline bool read_token(finder *find, dl_str text, size_t at, size_t from, dl_token *token)
+{
+    token->time = token->thread = DL_NULL;
+    if (token->kind == DL_TOKEN_HEADING && dl_is_digit(text.data[from])) {
+        if (!find(&heading_prefix, text, from, &token->match))
+            return false;
+        token->time = dl_token_text(token, 1);
+        token->thread = dl_token_text(token, 2);
+        from = token->match.end;
+    }
+    bool found = find(pattern_of(token->kind), text, from, &token->match);
+    token->match.start = at;
+    token->verbatim = find == dl_find_verbatim;
+    return found;
+}
+
 bool dl_token_at(dl_str text, size_t at, dl_token *token)
 {
-    token->verbatim = false;
     for (unsigned left = at < text.size ? candidates(text.data[at]) : 0; left; left &= left - 1) {
         token->kind = (dl_token_kind)__builtin_ctz(left);
-        if (dl_find(pattern_of(token->kind), text, at, &token->match))
+        if (read_token(dl_find, text, at, at, token))
             return true;
     }
     return false;
@@ -168,11 +189,8 @@ bool dl_verbatim_token_at(dl_str text, size_t at, dl_token *token)
 {
     token->kind = at + 1 < text.size ? kind_of_line(text.data + at) : DL_TOKEN_END;
     size_t from = token->kind == DL_TOKEN_HEADING ? after_log_prefix(text, at) : at;
-    if (token->kind == DL_TOKEN_END ||
-        !dl_find_verbatim(pattern_of(token->kind), text, from, &token->match))
+    if (token->kind == DL_TOKEN_END || !read_token(dl_find_verbatim, text, at, from, token))
         return false;
-    token->match.start = at;
-    token->verbatim = true;
     return token->kind == DL_TOKEN_MEMBER || token->kind == DL_TOKEN_HEADING ||
            (token->match.end < text.size && text.data[token->match.end] == '\n');
 }

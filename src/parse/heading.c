@@ -48,8 +48,8 @@ static void read_prefix(dl_parser *p, size_t kind)
 {
     enum { REACH = 160 };
     dl_deadlock *deadlock = &p->draft.deadlock;
-    if (dl_token_has(&p->token, DL_HEADING_THREAD) && !p->draft.logged) {
-        int64_t thread = dl_token_number(&p->token, DL_HEADING_THREAD);
+    if (p->token.thread.data != NULL && !p->draft.logged) {
+        int64_t thread = dl_number(p->token.thread);
         deadlock->closer_thread = thread > 0 ? thread : DL_UNKNOWN;
         p->draft.logged = true;
         p->batch->signs |= DL_SIGN_ERROR_LOG;
@@ -58,7 +58,7 @@ static void read_prefix(dl_parser *p, size_t kind)
         p->batch->signs |= DL_SIGN_STATUS;
     if (deadlock->time.known)
         return;
-    dl_str time = dl_token_text(&p->token, kind == DL_HEADING_TITLE ? kind : DL_HEADING_TIME);
+    dl_str time = kind == DL_HEADING_TITLE ? dl_token_text(&p->token, kind) : p->token.time;
     size_t start = p->token.match.start;
     dl_match found;
     if (time.data == NULL && kind == DL_HEADING_OPENING &&
