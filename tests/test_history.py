@@ -236,3 +236,31 @@ def test_records_with_holes_never_crash_a_command(deadlens, history):
                 deadlens(
                     command, "--format", form, *redact, stdin=kept, status=int(command == "check")
                 )
+
+
+@pytest.mark.parametrize(
+    "in_record, in_key",
+    [
+        ({"heap_no": 9999}, {}),
+        ({"supremum": True}, {}),
+        ({"delete_marked": True}, {}),
+        ({"schema_mismatch": ""}, {}),
+        ({"row": [{"column": "a", "value": "1", "guessed": False}]}, {}),
+        ({}, {"column": ""}),
+        ({}, {"value": None}),
+        ({}, {"cut": True}),
+    ],
+)
+def test_records_that_differ_in_one_member_stay_apart(deadlens, record, in_record, in_key):
+    awaited = record["transactions"][0]["waits"]["records"][0]
+    other = awaited | in_record | {"key": [value | in_key for value in awaited["key"]]}
+    record["transactions"][1]["waits"]["records"] = [other]
+    assert records(reread(deadlens, as_jsonl([record]), "--full-rows").stdout) == [record]
+
+
+@pytest.mark.parametrize("character", ['"', "\\", "\x1f", "\x7f", "é"])
+def test_a_character_to_escape_is_found_wherever_it_stands(deadlens, record, character):
+    record["notes"] = [
+        "a" * before + character + "b" * after for before in range(36) for after in range(20)
+    ]
+    assert records(reread(deadlens, as_jsonl([record])).stdout) == [record]

@@ -25,6 +25,10 @@ void dl_json_add_bool(cJSON *parent, const char *name, bool value);
 void dl_json_add_null(cJSON *parent, const char *name);
 void dl_json_add(cJSON *parent, const char *name, cJSON *value);
 
+/* A tree on one line, to be added to any number of others of the same arena. */
+const char *dl_json_part(cJSON *tree);
+void dl_json_add_part(cJSON *parent, const char *name, const char *part);
+
 /* Appends the tree that was built last, on one line or indented, with no newline after it. */
 void dl_json_print(dl_buf *out, cJSON *tree, bool indented);
 

@@ -175,15 +175,29 @@ void dl_json_add_int(cJSON *parent, const char *name, int64_t value)
     node->valuestring = dl_digits(node->valuestring + DL_MOST_DIGITS, value);
 }
 
-/* cJSON reads back each piece that it writes, which is quicker in the tree's warm arena than in
- * `out`. It fails only past 2 GiB. */
-void dl_json_print(dl_buf *out, cJSON *tree, bool indented)
+/* cJSON reads back each piece that it writes, which is quicker in the tree's warm arena than in a
+ * caller's buffer. It fails only past 2 GiB. */
+static const char *print(cJSON *tree, int usual_size, bool indented)
 {
-    enum { USUAL_SIZE = 8192 };
-    const char *text = cJSON_PrintBuffered(tree, USUAL_SIZE, indented);
+    const char *text = cJSON_PrintBuffered(tree, usual_size, indented);
     if (text == NULL)
         abort();
-    dl_add_cstr(out, text);
+    return text;
+}
+
+const char *dl_json_part(cJSON *tree)
+{
+    return print(tree, 256, false);
+}
+
+void dl_json_add_part(cJSON *parent, const char *name, const char *part)
+{
+    add_node(parent, name, cJSON_Raw, 0)->valuestring = (char *)part;
+}
+
+void dl_json_print(dl_buf *out, cJSON *tree, bool indented)
+{
+    dl_add_cstr(out, print(tree, 8192, indented));
 }
 
 const cJSON *dl_json_member(const cJSON *object, const char *name)

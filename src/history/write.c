@@ -3,6 +3,19 @@
 
 #include <stdalign.h>
 
+enum { RECENT = 4 };
+
+/* A cycle names each contested record at least twice, as held and as awaited. It is printed once.
+ */
+typedef struct {
+    dl_arena *arena;
+    struct printed {
+        const dl_record *record;
+        const char *json;
+    } recent[RECENT];
+    size_t count;
+} writer;
+
 static bool is_blank(dl_member_type type, const void *value)
 {
     switch (type) {
@@ -91,12 +104,58 @@ static void add_record(dl_arena *arena, cJSON *records, const dl_record *record)
         add_values(arena, object, "row", record->row);
 }
 
-static cJSON *add_lock(dl_arena *arena, cJSON *parent, const char *name, const dl_lock *lock)
+/* For a table of only texts, numbers and flags. */
+static bool same_members(const dl_member *members, const void *left, const void *right)
 {
-    cJSON *object = add_object(arena, parent, name, dl_lock_members, lock);
-    cJSON *records = dl_json_add_array(object, "records");
+    bool same = true;
+    for (const dl_member *member = members; same && member->name != NULL; member++) {
+        const void *a = (const char *)left + member->offset;
+        const void *b = (const char *)right + member->offset;
+        if (member->type == DL_AS_TEXT)
+            same = is_blank(DL_AS_TEXT, a) == is_blank(DL_AS_TEXT, b) &&
+                   dl_equal(*(const dl_str *)a, *(const dl_str *)b);
+        else if (member->type == DL_AS_NUMBER)
+            same = *(const int64_t *)a == *(const int64_t *)b;
+        else
+            same = *(const bool *)a == *(const bool *)b;
+    }
+    return same;
+}
+
+static bool same_values(dl_values a, dl_values b)
+{
+    bool same = a.count == b.count;
+    for (size_t i = 0; same && i < a.count; i++)
+        same = same_members(dl_value_members, &a.items[i], &b.items[i]);
+    return same;
+}
+
+static bool same_record(const dl_record *a, const dl_record *b)
+{
+    return same_members(dl_record_members, a, b) &&
+           dl_record_delete_marked(a) == dl_record_delete_marked(b) &&
+           same_values(a->key, b->key) && same_values(a->row, b->row);
+}
+
+static const char *records_json(writer *self, const dl_lock *lock)
+{
+    const dl_record *only = lock->records.count == 1 ? lock->records.items : NULL;
+    for (size_t i = 0; only != NULL && i < dl_min(self->count, RECENT); i++)
+        if (same_record(self->recent[i].record, only))
+            return self->recent[i].json;
+    cJSON *records = dl_json_new_array(self->arena);
     DL_EACH (record, lock->records)
-        add_record(arena, records, record);
+        add_record(self->arena, records, record);
+    const char *json = dl_json_part(records);
+    if (only != NULL)
+        self->recent[self->count++ % RECENT] = (struct printed){only, json};
+    return json;
+}
+
+static cJSON *add_lock(writer *self, cJSON *parent, const char *name, const dl_lock *lock)
+{
+    cJSON *object = add_object(self->arena, parent, name, dl_lock_members, lock);
+    dl_json_add_part(object, "records", records_json(self, lock));
     return object;
 }
 
@@ -115,7 +174,7 @@ static bool is_member(const dl_deadlock *deadlock, const dl_transaction *waiter,
 }
 
 /* The other printed locks are already there, as some member's `holds` or `waits`. */
-static void add_bystanders(dl_arena *arena, cJSON *object, const dl_deadlock *deadlock,
+static void add_bystanders(writer *self, cJSON *object, const dl_deadlock *deadlock,
                            const dl_transaction *transaction)
 {
     cJSON *array = NULL;
@@ -123,13 +182,14 @@ static void add_bystanders(dl_arena *arena, cJSON *object, const dl_deadlock *de
         if (deadlock->layout != DL_LAYOUT_MARIADB || is_member(deadlock, transaction, lock->owner))
             continue;
         array = array ? array : dl_json_add_array(object, "bystanders");
-        dl_json_add_text(add_lock(arena, array, NULL, lock), "transaction", lock->owner);
+        dl_json_add_text(add_lock(self, array, NULL, lock), "transaction", lock->owner);
     }
 }
 
-static void add_transaction(dl_arena *arena, cJSON *transactions, const dl_deadlock *deadlock,
+static void add_transaction(writer *self, cJSON *transactions, const dl_deadlock *deadlock,
                             const dl_transaction *transaction)
 {
+    dl_arena *arena = self->arena;
     cJSON *object = add_object(arena, transactions, NULL, dl_transaction_members, transaction);
     if (transaction->earlier_known) {
         cJSON *statements = dl_json_add_array(object, "earlier_statements");
@@ -140,12 +200,12 @@ static void add_transaction(dl_arena *arena, cJSON *transactions, const dl_deadl
     }
     cJSON *holds = dl_json_add_array(object, "holds");
     DL_EACH (lock, transaction->holds)
-        add_lock(arena, holds, NULL, lock);
+        add_lock(self, holds, NULL, lock);
     if (transaction->waits != NULL)
-        add_lock(arena, object, "waits", transaction->waits);
+        add_lock(self, object, "waits", transaction->waits);
     else
         dl_json_add_null(object, "waits");
-    add_bystanders(arena, object, deadlock, transaction);
+    add_bystanders(self, object, deadlock, transaction);
 }
 
 static void add_edge(dl_arena *arena, cJSON *edges, const dl_deadlock *deadlock,
@@ -184,9 +244,10 @@ static cJSON *tree_of(dl_arena *arena, const dl_deadlock *deadlock)
         dl_json_add_null(object, "missed");
     add_object(arena, object, "source", dl_source_members, deadlock);
     dl_json_add_bool(object, "complete", deadlock->missing.count == 0);
+    writer self = {arena};
     cJSON *transactions = dl_json_add_array(object, "transactions");
     DL_EACH (transaction, deadlock->transactions)
-        add_transaction(arena, transactions, deadlock, transaction);
+        add_transaction(&self, transactions, deadlock, transaction);
     cJSON *edges = dl_json_add_array(object, "edges");
     DL_EACH (edge, deadlock->edges)
         add_edge(arena, edges, deadlock, edge);
