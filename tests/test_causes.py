@@ -11,6 +11,7 @@ from support import TESTDATA, servers
 from support.scenario import Player, Scenario, Step, play
 
 SCENARIOS = {path.stem: Scenario.load(path) for path in (TESTDATA / "scenarios").glob("*.sql")}
+IGNORING = "INSERT IGNORE INTO"
 PLAYS = [
     (server, name)
     for server in servers.ALL
@@ -54,7 +55,9 @@ def assert_sql_remedies_cure(server, scenario, remedies):
     sql = {remedy["id"]: remedy.get("sql") for remedy in remedies}
     if "read-committed" in sql:
         headers = scenario.headers | {"isolation": "READ COMMITTED"}
-        assert not play(server, replace(scenario, headers=headers)).victims
+        # With no gap locked, a second insert of one key becomes a duplicate to handle.
+        steps = [replace(s, sql=s.sql.replace("INSERT INTO", IGNORING)) for s in scenario.steps]
+        assert not play(server, replace(scenario, headers=headers, steps=steps)).victims
     if sql.get("add-index"):
         setup = [*scenario.setup, sql["add-index"]]
         assert not play(server, replace(scenario, setup=setup)).victims

@@ -117,6 +117,8 @@ static dl_str places(const dl_cycle *cycle, bool tables)
 
 static dl_str lock_name(dl_arena *arena, dl_str table, const dl_record *record)
 {
+    if (table.data == NULL)
+        return DL_NULL;
     dl_buf out = {arena};
     dl_add(&out, table);
     dl_values key = record != NULL ? record->key : (dl_values){0};
@@ -126,7 +128,7 @@ static dl_str lock_name(dl_arena *arena, dl_str table, const dl_record *record)
         dl_add_char(&out, ':');
         dl_add(&out, value->text);
     }
-    return table.data != NULL ? dl_text(&out) : DL_NULL;
+    return dl_text(&out);
 }
 
 static void gather_relatives(const dl_cycle *cycle, const dl_finding *finding, dl_facts *facts)

@@ -256,7 +256,7 @@ static void next_value(reader *r)
 static clause inner_clause(reader *r, bool at_start)
 {
     if (*current(r) == ROWS)
-        return FIRST_ROW;
+        return r->statement->more_rows ? ELSEWHERE : FIRST_ROW;
     if (*current(r) >= JOIN_FILTER)
         return at_start ? FILTER : ELSEWHERE;
     if (r->table_follows)
@@ -339,13 +339,11 @@ static void take_token(reader *r, dl_sql_token token)
     r->after_equals &= !after_equals;
 }
 
-/* It stops at the second row of VALUES, which would only repeat what the first has shown. */
 dl_statement dl_outline_statement(dl_arena *arena, dl_str text)
 {
     dl_statement statement = {text.size > 0 ? DL_OTHER : DL_NO_STATEMENT};
     reader r = {arena, text, &statement};
-    for (dl_sql_token token;
-         !statement.more_rows && (token = dl_sql_next_code(&r.rest)).kind != DL_SQL_END;)
+    for (dl_sql_token token; (token = dl_sql_next_code(&r.rest)).kind != DL_SQL_END;)
         take_token(&r, token);
     return statement;
 }
