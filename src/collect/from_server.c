@@ -5,7 +5,14 @@
 #include "group/identity.h"
 #include "server/status.h"
 
-enum { MOST_SAMPLES = 8, LOOKS = 3 };
+enum { MOST_SAMPLES = 16, LOOKS = 3 };
+
+typedef struct {
+    dl_deadlock *deadlock;
+    int64_t counter; /* as read before it was last seen to be the latest */
+} sighting;
+
+typedef DL_LIST(sighting) sightings;
 
 static bool meet_server(dl_poller *poller, dl_error *err)
 {
@@ -44,60 +51,70 @@ static bool read_counter(dl_poller *poller, dl_error *err)
     return true;
 }
 
-/* `latest` is NULL unless the history lacks it. */
-static bool read_latest(dl_poller *poller, dl_deadlock **latest, dl_error *err)
+/* Notes the latest deadlock, unless the history has it. */
+static bool read_latest(dl_poller *poller, sightings *seen, dl_error *err)
 {
+    dl_state *state = &poller->journal->state;
     dl_str status;
-    *latest = NULL;
+    dl_deadlock *latest;
     if (!dl_server_status(poller->link->connection, &poller->arena, &status, err))
         return dl_link_fail(poller->link, err);
-    if (!dl_latest_deadlock(&poller->arena, status, latest, err))
+    if (!dl_latest_deadlock(&poller->arena, status, &latest, err))
         return false;
-    if (*latest == NULL)
+    if (latest == NULL)
         return true;
-    dl_identify(&poller->arena, *latest);
-    if (!dl_journal_has(poller->journal, (*latest)->id))
+    dl_identify(&poller->arena, latest);
+    if (dl_journal_has(poller->journal, latest->id)) {
+        state->accounted = poller->first_meeting ? DL_UNKNOWN : state->accounted;
         return true;
-    *latest = NULL;
-    if (poller->first_meeting)
-        poller->journal->state.accounted = DL_UNKNOWN;
+    }
+    if (seen->count == 0 || !dl_equal(latest->id, DL_LAST(*seen)->deadlock->id))
+        DL_PUSH(&poller->arena, *seen)->deadlock = latest;
+    DL_LAST(*seen)->counter = state->counter;
     return true;
 }
 
-/* `counter` was read before the deadlock was last seen to be the latest. */
-static bool add_deadlock(dl_poller *poller, dl_deadlock *deadlock, int64_t counter, dl_error *err)
+/* Deadlocks come in bursts, so after a new one the status is read again at once. The last one's
+ * number is certain when the counter has stood still around it, and that makes the sum exact. */
+static bool watch_burst(dl_poller *poller, sightings *seen, bool *steady, dl_error *err)
 {
+    const dl_state *state = &poller->journal->state;
+    for (int samples = 0; !*steady && samples < MOST_SAMPLES; samples++) {
+        size_t known = seen->count;
+        int64_t before = state->counter;
+        if (!read_latest(poller, seen, err))
+            return false;
+        if (seen->count > known)
+            continue;
+        if (before != DL_UNKNOWN && !read_counter(poller, err))
+            return false;
+        *steady = state->counter == before;
+    }
+    return true;
+}
+
+static bool add_deadlock(dl_poller *poller, const sighting *seen, dl_error *err)
+{
+    dl_deadlock *deadlock = seen->deadlock;
     int64_t accounted = poller->journal->state.accounted;
     if (accounted != DL_UNKNOWN)
-        deadlock->missed = counter > accounted ? counter - accounted - 1 : 0;
+        deadlock->missed = seen->counter > accounted ? seen->counter - accounted - 1 : 0;
     deadlock->source.name = poller->journal->job->name;
+    dl_link_analyse(poller->link, &poller->arena, deadlock, true);
     dl_describe(&poller->arena, deadlock, &poller->link->how);
     return dl_journal_add(poller->journal, &poller->arena, deadlock, err);
 }
 
-/* A report's number is certain only if the counter stood still around it. So each is held back
- * until that happens or a newer one appears, and the last of a burst makes the sum exact. */
 static bool sample(dl_poller *poller, dl_error *err)
 {
     dl_state *state = &poller->journal->state;
-    dl_deadlock *held = NULL, *latest;
-    int64_t before = DL_UNKNOWN;
-    bool ok = true, steady = false;
-    for (int samples = 0; ok && !steady && samples < MOST_SAMPLES; samples++) {
-        if (!(ok = read_latest(poller, &latest, err)))
-            break;
-        bool is_new = latest != NULL && (held == NULL || !dl_equal(latest->id, held->id));
-        if (is_new && held != NULL && !add_deadlock(poller, held, before, err))
+    sightings seen = {0};
+    bool steady = false;
+    bool ok = watch_burst(poller, &seen, &steady, err);
+    DL_EACH (one, seen)
+        if (!add_deadlock(poller, one, err))
             return false;
-        before = state->counter;
-        ok = before == DL_UNKNOWN || read_counter(poller, err);
-        steady = state->counter == before;
-        if (is_new)
-            dl_link_analyse(poller->link, &poller->arena, held = latest, true);
-    }
-    if (held != NULL && !add_deadlock(poller, held, before, err))
-        return false;
-    if (ok && steady && state->accounted == DL_UNKNOWN)
+    if (steady && state->accounted == DL_UNKNOWN)
         state->accounted = state->counter;
     poller->first_meeting &= !ok;
     return ok;
