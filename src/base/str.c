@@ -88,10 +88,12 @@ int64_t dl_number(dl_str digits)
     if (digits.size == 0 || digits.size > 18)
         return DL_UNKNOWN;
     int64_t value = 0;
+#pragma GCC unroll 1
     for (size_t i = 0; i < digits.size; i++) {
-        if (!dl_is_digit(digits.data[i]))
+        unsigned digit = (uint8_t)digits.data[i] - (unsigned)'0';
+        if (digit > 9)
             return DL_UNKNOWN;
-        value = value * 10 + (digits.data[i] - '0');
+        value = value * 10 + digit;
     }
     return value;
 }

@@ -143,7 +143,8 @@ typedef bool finder(dl_regex *phrase, dl_str text, size_t from, dl_match *match)
  * prefix. */
 static inline bool read_token(finder *find, dl_str text, size_t at, size_t from, dl_token *token)
 {
-    token->time = token->thread = DL_NULL;
+    token->time = DL_NULL;
+    token->thread = DL_NULL;
     if (token->kind == DL_TOKEN_HEADING && dl_is_digit(text.data[from])) {
         if (!find(&heading_prefix, text, from, &token->match))
             return false;

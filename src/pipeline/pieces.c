@@ -54,8 +54,9 @@ static void fill(dl_cutter *cutter, dl_piece *piece, size_t size)
 /* A crash leaves one run of zeros in a log. Only what is no text has many. */
 static void check_for_binary(dl_cutter *cutter, dl_piece *piece)
 {
-    enum { RUNS_IN_BINARY = 4 };
+    enum { RUNS_IN_BINARY = 4, SAMPLE = 8192 };
     dl_str text = dl_text(&piece->text);
+    text.size = piece->first || piece->last ? text.size : dl_min(text.size, SAMPLE);
     const char *first = cutter->binary ? NULL : memchr(text.data, '\0', text.size);
     size_t runs = 0, zeros = 0;
     for (const char *c = first; c != NULL && c < text.data + text.size; c++) {

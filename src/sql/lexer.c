@@ -224,13 +224,17 @@ __attribute__((always_inline)) inline dl_sql_token dl_sql_next(dl_str *rest)
     if (first == LETTER)
         while (next < end && (after = class_of(*next)) >= LETTER)
             next++;
-    dl_sql_token token = {first == MARK ? DL_SQL_SYMBOL : DL_SQL_WORD,
-                          {start, (size_t)(next - start)}};
-    if (first != MARK && (first != LETTER || after == QUOTE || after == LEAD))
-        token = any_token((dl_str){start, (size_t)(end - start)});
-    next = token.text.data + token.text.size;
+    dl_sql_kind kind = first == MARK ? DL_SQL_SYMBOL : DL_SQL_WORD;
+    bool open = false;
+    if (first != MARK && (first != LETTER || after == QUOTE || after == LEAD)) {
+        dl_sql_token other = any_token((dl_str){start, (size_t)(end - start)});
+        kind = other.kind;
+        open = other.open;
+        start = other.text.data;
+        next = start + other.text.size;
+    }
     *rest = (dl_str){next, (size_t)(end - next)};
-    return token;
+    return (dl_sql_token){kind, {start, (size_t)(next - start)}, open};
 }
 
 dl_sql_token dl_sql_next_code(dl_str *rest)

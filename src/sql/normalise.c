@@ -211,22 +211,22 @@ static inline void name(writer *w, dl_str text)
 }
 
 /* Quotes stay only on a name that is more than one word. */
-static void quoted_name(writer *w, dl_sql_token token)
+static void quoted_name(writer *w, dl_str text, bool open)
 {
-    dl_str inner = dl_slice(token.text, 1, token.text.size - !token.open), rest = inner;
+    dl_str inner = dl_slice(text, 1, text.size - !open), rest = inner;
     bool plain = dl_sql_next(&rest).text.size == inner.size && inner.size > 0;
-    name(w, plain ? inner : token.text);
+    name(w, plain ? inner : text);
 }
 
 /* A table in double quotes shows that ANSI_QUOTES is on. */
-static void string(writer *w, dl_sql_token token)
+static void string(writer *w, dl_str text, bool open)
 {
-    bool doubled = token.text.data[0] == '"' && !token.open;
+    bool doubled = text.data[0] == '"' && !open;
     if (doubled && !w->ansi_quotes)
         w->ansi_quotes = (w->last == BEFORE_TABLE && w->level == w->outermost) ||
                          dl_starts(w->rest, DL_S(".\""));
     if (doubled && w->ansi_quotes)
-        quoted_name(w, token);
+        quoted_name(w, text, open);
     else
         value(w);
 }
@@ -315,19 +315,19 @@ static void word(writer *w, dl_str text)
     w->last = follow(w, known->role);
 }
 
-static void write_token(writer *w, dl_sql_token token)
+static void write_token(writer *w, dl_sql_kind kind, dl_str text, bool open)
 {
-    if (token.kind == DL_SQL_WORD)
-        word(w, token.text);
-    else if (token.kind == DL_SQL_SYMBOL)
-        symbol(w, token.text);
-    else if (token.kind == DL_SQL_NAME)
-        quoted_name(w, token);
-    else if (token.kind == DL_SQL_STRING)
-        string(w, token);
-    else if (token.kind == DL_SQL_VARIABLE && token.text.data[0] == '@')
-        name(w, token.text);
-    else if (token.kind != DL_SQL_COMMENT)
+    if (kind == DL_SQL_WORD)
+        word(w, text);
+    else if (kind == DL_SQL_SYMBOL)
+        symbol(w, text);
+    else if (kind == DL_SQL_NAME)
+        quoted_name(w, text, open);
+    else if (kind == DL_SQL_STRING)
+        string(w, text, open);
+    else if (kind == DL_SQL_VARIABLE && text.data[0] == '@')
+        name(w, text);
+    else if (kind != DL_SQL_COMMENT)
         value(w);
 }
 
@@ -368,15 +368,17 @@ dl_str dl_sql_normalise(dl_arena *arena, dl_str statement, bool cut)
     /* At worst, each byte gains a space and a parenthesis that closes it. */
     char *out = dl_alloc_uninitialised(arena, 3 * statement.size + 2 * (size_t)KEYWORD_BYTES);
     writer w = {statement, statement, out, .cut = cut, .level = levels, .outermost = levels};
-    dl_sql_token last = {DL_SQL_END};
-    for (dl_sql_token token; (token = dl_sql_next(&w.rest)).kind != DL_SQL_END;) {
+    bool in_comment = false, in_quotes = false;
+    while (true) {
+        const dl_sql_token token = dl_sql_next(&w.rest);
+        if (token.kind == DL_SQL_END)
+            break;
         w.last_token_start = w.size;
-        write_token(&w, token);
-        last.kind = token.kind;
-        last.open = token.open;
+        write_token(&w, token.kind, token.text, token.open);
+        in_comment = token.kind == DL_SQL_COMMENT;
+        in_quotes = token.open && !in_comment;
     }
-    bool in_comment = last.kind == DL_SQL_COMMENT;
-    w.cut |= last.open && !in_comment;
+    w.cut |= in_quotes;
     while (w.level > levels && (w.level->list != NULL || w.ended_at_list))
         close_level(&w);
     end_links(&w, CHAIN_UNION);
