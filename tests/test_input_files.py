@@ -3,8 +3,10 @@
 import gzip
 import json
 import os
+import pty
 import random
 import re
+import select
 import subprocess
 
 import pytest
@@ -87,6 +89,25 @@ def test_a_long_log_loses_nothing_between_its_pieces(deadlens, kind, strip):
     assert len(wanted) == 600
     damaged = {**WRAPPERS, **RESPACINGS}[kind](strip(text), random.Random(kind))
     assert sorted(ids(deadlens, damaged)) == sorted(wanted)
+
+
+def test_a_live_pipe_is_explained_while_it_is_open(deadlens):
+    terminal, other_end = pty.openpty()
+    with deadlens.start("show", stdin=subprocess.PIPE, stdout=other_end) as process:
+        process.stdin.write(LOG.encode())
+        process.stdin.flush()
+        assert select.select([terminal], [], [], 60)[0]
+        assert b"standard input" in os.read(terminal, 100)
+    os.close(terminal)
+    os.close(other_end)
+    assert process.returncode == 0
+
+
+def test_long_reports_cross_pieces_whole(deadlens):
+    record = re.search(r"Record lock.*\n( \d+: .*\n)+\n", LOG)[0]
+    others = "".join(re.sub(r"heap no \d+", f"heap no {n}", record) for n in range(100, 700))
+    found = deadlens.deadlocks("show", stdin=repeated(LOG.replace(record, record + others), 5))
+    assert [len(d["transactions"][1]["holds"][0]["records"]) for d in found] == [601] * 5
 
 
 def test_output_is_the_same_on_one_core(deadlens, tmp_path):

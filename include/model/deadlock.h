@@ -28,7 +28,6 @@ typedef struct {
     int64_t lock_structs, heap_size, row_locks, undo_entries;
     int64_t thread_id, query_id;
     dl_str thread_handle;
-    dl_str client; /* the thread line after the query id, which the next four are split from */
     dl_str host, ip, user, state;
     dl_str statement;
     bool statement_cut; /* it reaches the server's limit, or the end of a cut paste */

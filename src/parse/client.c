@@ -65,7 +65,6 @@ static void split(dl_str client, dl_str state, dl_transaction *transaction)
 {
     dl_str words = dl_slice(client, 0, client.size - dl_min(state.size + 1, client.size));
     take_host(&words, transaction);
-    transaction->client = client;
     transaction->user = or_null(words);
     transaction->state = state;
 }
@@ -87,7 +86,6 @@ size_t dl_read_client(dl_arena *arena, dl_str text, size_t at, bool verbatim,
     }
     dl_find(&without_state, near, at, &match);
     dl_str words = dl_squeeze(arena, dl_slice(text, at, match.end));
-    transaction->client = or_null(words);
     if (match.end == near.size)
         return match.end; /* the last word may be cut */
     if (!dl_find(&no_client, words, 0, NULL)) {

@@ -11,6 +11,10 @@ DL_REGEX(between_reports, "\\*\\*\\* WE ROLL BACK TRANSACTION \\(\\d++\\)\\s*\\n
                           "(?=[^\\n\"]*?\\] (?:InnoDB: )?Transactions deadlock detected)");
 DL_REGEX(between_records, "\\}\\n\\K(?=\\{\"format_version\":\\d++,\"id\")");
 
+DL_REGEX(report_end, "(?:\\*\\*\\* WE ROLL BACK TRANSACTION \\(\\d++\\)\\s*\\n|\\]\\}\\}\\n)\\z");
+DL_REGEX(opening_line, "\\G[^\\n\"]{0,80}Transactions deadlock detected");
+DL_REGEX(report_line, "\\n(?: \\d++: len |RECORD LOCKS )");
+
 static size_t parse(dl_piece *piece, size_t size, dl_ending ending)
 {
     dl_str text = {dl_text(&piece->text).data, size};
@@ -32,7 +36,13 @@ static void add_problem(dl_piece *piece, size_t offset, dl_str message, dl_str h
     *DL_PUSH(&piece->arena, piece->batch.problems) = (dl_problem){offset, message, hint};
 }
 
-/* Reads until the piece has `size` bytes, or a pipe has no more for now. */
+static bool ends_with(dl_regex *regex, dl_str text)
+{
+    enum { LAST_LINES = 512 };
+    return dl_find(regex, text, text.size - dl_min(text.size, LAST_LINES), NULL);
+}
+
+/* Reads until the piece has `size` bytes, or a live pipe falls silent after a whole report. */
 static void fill(dl_cutter *cutter, dl_piece *piece, size_t size)
 {
     while (!piece->last && piece->text.size < size) {
@@ -46,7 +56,8 @@ static void fill(dl_cutter *cutter, dl_piece *piece, size_t size)
             piece->text.size -= end;
             cutter->skipping_line = piece->text.size == 0;
         }
-        if (size <= PIECE && piece->text.size > 0 && dl_source_idle(cutter->source))
+        if (size <= PIECE && ends_with(&report_end, dl_text(&piece->text)) &&
+            dl_source_idle(cutter->source))
             break;
     }
 }
@@ -88,15 +99,26 @@ static size_t refuse_oversized(dl_cutter *cutter, dl_piece *piece)
     return cutter->skipping_line ? piece->text.size : lines_end;
 }
 
+/* Reading on to its end is cheaper than parsing its start twice. */
+static bool ends_in_long_report(dl_str text)
+{
+    return text.size < 16 * (size_t)PIECE && dl_find(&opening_line, text, 0, NULL) &&
+           ends_with(&report_line, text);
+}
+
 static size_t find_cut(dl_cutter *cutter, dl_piece *piece)
 {
-    while (!piece->last) {
+    for (size_t searched = piece->text.size; !piece->last;) {
         dl_str text = dl_text(&piece->text);
         dl_match cut;
-        if (dl_find(piece->history ? &between_records : &between_reports, text,
-                    text.size - dl_min(text.size, CUT_WITHIN), &cut) &&
-            text.size >= PIECE / 2)
+        if (text.size >= PIECE / 2 && dl_find(piece->history ? &between_records : &between_reports,
+                                              text, searched - dl_min(searched, CUT_WITHIN), &cut))
             return cut.end;
+        searched = text.size;
+        if (text.size >= PIECE / 2 && ends_in_long_report(text)) {
+            fill(cutter, piece, text.size + PIECE / 4);
+            continue;
+        }
         dl_batch before = piece->batch;
         size_t done = parse(piece, text.size, DL_MORE_FOLLOWS);
         if (done > 0)

@@ -73,7 +73,7 @@ static void hide_record(void *context, dl_record *record)
 
 static void hide_transaction(dl_arena *arena, dl_transaction *transaction)
 {
-    transaction->client = transaction->user = transaction->host = transaction->ip = DL_NULL;
+    transaction->user = transaction->host = transaction->ip = DL_NULL;
     transaction->state = DL_NULL; /* a user's name with a space can spill into it */
     transaction->statement = dl_sql_redact(arena, transaction->statement);
     DL_EACH (earlier, transaction->earlier)
