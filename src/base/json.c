@@ -187,7 +187,7 @@ static const char *print(cJSON *tree, int usual_size, bool indented)
 
 const char *dl_json_part(cJSON *tree)
 {
-    return print(tree, 256, false);
+    return print(tree, 512, false);
 }
 
 void dl_json_add_part(cJSON *parent, const char *name, const char *part)

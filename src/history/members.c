@@ -37,7 +37,6 @@ const dl_member dl_transaction_members[] = {
     {"id", DL_AS_TEXT, AT(id)},
     {"thread_id", DL_AS_NUMBER, AT(thread_id)},
     {"query_id", DL_AS_NUMBER, AT(query_id)},
-    {"thread_handle", DL_AS_TEXT, AT(thread_handle)},
     {"user", DL_AS_TEXT, AT(user)},
     {"host", DL_AS_TEXT, AT(host)},
     {"ip", DL_AS_TEXT, AT(ip)},

@@ -5,12 +5,11 @@
 
 enum { RECENT = 4 };
 
-/* A cycle names each contested record at least twice, as held and as awaited. It is printed once.
- */
+/* What one member holds is usually what another wants, to the letter. It is printed once. */
 typedef struct {
     dl_arena *arena;
     struct printed {
-        const dl_record *record;
+        const dl_lock *lock;
         const char *json;
     } recent[RECENT];
     size_t count;
@@ -104,7 +103,7 @@ static void add_record(dl_arena *arena, cJSON *records, const dl_record *record)
         add_values(arena, object, "row", record->row);
 }
 
-/* For a table of only texts, numbers and flags. */
+/* For a table with no lists or times. */
 static bool same_members(const dl_member *members, const void *left, const void *right)
 {
     bool same = true;
@@ -116,8 +115,10 @@ static bool same_members(const dl_member *members, const void *left, const void 
                    dl_equal(*(const dl_str *)a, *(const dl_str *)b);
         else if (member->type == DL_AS_NUMBER)
             same = *(const int64_t *)a == *(const int64_t *)b;
-        else
+        else if (member->type == DL_AS_FLAG)
             same = *(const bool *)a == *(const bool *)b;
+        else
+            same = memcmp(a, b, sizeof(dl_mode)) == 0;
     }
     return same;
 }
@@ -137,26 +138,33 @@ static bool same_record(const dl_record *a, const dl_record *b)
            same_values(a->key, b->key) && same_values(a->row, b->row);
 }
 
-static const char *records_json(writer *self, const dl_lock *lock)
+static cJSON *fill_lock(dl_arena *arena, cJSON *object, const dl_lock *lock)
 {
-    const dl_record *only = lock->records.count == 1 ? lock->records.items : NULL;
-    for (size_t i = 0; only != NULL && i < dl_min(self->count, RECENT); i++)
-        if (same_record(self->recent[i].record, only))
-            return self->recent[i].json;
-    cJSON *records = dl_json_new_array(self->arena);
+    cJSON *records = dl_json_add_array(fill(arena, object, dl_lock_members, lock), "records");
     DL_EACH (record, lock->records)
-        add_record(self->arena, records, record);
-    const char *json = dl_json_part(records);
-    if (only != NULL)
-        self->recent[self->count++ % RECENT] = (struct printed){only, json};
+        add_record(arena, records, record);
+    return object;
+}
+
+static const char *printed_lock(writer *self, const dl_lock *lock)
+{
+    for (size_t i = 0; i < dl_min(self->count, RECENT); i++) {
+        const dl_lock *other = self->recent[i].lock;
+        if (same_record(other->records.items, lock->records.items) &&
+            same_members(dl_lock_members, other, lock))
+            return self->recent[i].json;
+    }
+    const char *json = dl_json_part(fill_lock(self->arena, dl_json_new_object(self->arena), lock));
+    self->recent[self->count++ % RECENT] = (struct printed){lock, json};
     return json;
 }
 
-static cJSON *add_lock(writer *self, cJSON *parent, const char *name, const dl_lock *lock)
+static void add_lock(writer *self, cJSON *parent, const char *name, const dl_lock *lock)
 {
-    cJSON *object = add_object(self->arena, parent, name, dl_lock_members, lock);
-    dl_json_add_part(object, "records", records_json(self, lock));
-    return object;
+    if (lock->records.count == 1)
+        dl_json_add_part(parent, name, printed_lock(self, lock));
+    else
+        fill_lock(self->arena, dl_json_add_object(parent, name), lock);
 }
 
 /* MariaDB prints "trx id 0" on the locks of a transaction that has written nothing. The search
@@ -182,7 +190,8 @@ static void add_bystanders(writer *self, cJSON *object, const dl_deadlock *deadl
         if (deadlock->layout != DL_LAYOUT_MARIADB || is_member(deadlock, transaction, lock->owner))
             continue;
         array = array ? array : dl_json_add_array(object, "bystanders");
-        dl_json_add_text(add_lock(self, array, NULL, lock), "transaction", lock->owner);
+        dl_json_add_text(fill_lock(self->arena, dl_json_add_object(array, NULL), lock),
+                         "transaction", lock->owner);
     }
 }
 

@@ -29,8 +29,28 @@ void dl_analyse(dl_arena *arena, dl_deadlock *deadlock, const dl_analysis *how)
     dl_classify(arena, deadlock, how->schema);
 }
 
+/* A held record is nearly always one that is awaited, and so decoded already. */
+static void copy_awaited_keys(dl_arena *arena, dl_deadlock *deadlock)
+{
+    DL_EACH (edge, deadlock->edges) {
+        const dl_lock *wanted = deadlock->transactions.items[edge->waiter].waits;
+        if (edge->blocking == NULL || wanted == NULL || wanted->records.count == 0)
+            continue;
+        const dl_record *known = wanted->records.items;
+        DL_EACH (record, edge->blocking->records) {
+            if (record->decoded || known->row.count > 0 || !dl_equal(record->dump, known->dump))
+                continue;
+            record->decoded = true;
+            record->mismatch = known->mismatch;
+            DL_EACH (value, known->key)
+                *DL_PUSH(arena, record->key) = *value;
+        }
+    }
+}
+
 void dl_describe(dl_arena *arena, dl_deadlock *deadlock, const dl_analysis *how)
 {
+    copy_awaited_keys(arena, deadlock);
     DL_EACH (transaction, deadlock->transactions)
         DL_EACH (lock, transaction->holds)
             decode_lock(arena, deadlock, lock, how);

@@ -88,7 +88,7 @@ dl_str dl_why_unread(dl_connection *connection, dl_arena *arena)
         return DL_S("performance_schema is off; turning it on needs a restart.");
     if (dl_last_failure(connection) != DL_FAILURE_DENIED)
         return DL_S("performance_schema did not answer.");
-    return dl_format(arena, "this would add them: %s",
+    return dl_format(arena, "to see them, run %s",
                      dl_grant(arena, connection, "SELECT ON performance_schema.*").data);
 }
 

@@ -115,7 +115,7 @@ void dl_recall_earlier(dl_connection *connection, dl_arena *arena, dl_deadlock *
     dl_str why;
     if (!dl_read_activities(connection, arena, threads, &activities, &why)) {
         *DL_PUSH(arena, deadlock->notes) =
-            dl_format(arena, "Earlier statements are unknown: %.*s", DL_F(why));
+            dl_format(arena, "Earlier statements are unknown; %.*s", DL_F(why));
         return;
     }
     bool has_query_ids = dl_server(connection)->mysql8;

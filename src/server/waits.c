@@ -127,7 +127,7 @@ static void survey_last_statements(dl_survey *survey)
         return;
     if (!dl_read_activities(survey->connection, survey->arena, threads, &activities, &why))
         *DL_PUSH(survey->arena, survey->blocking->notes) =
-            dl_format(survey->arena, "Last statements are unknown: %s", why.data);
+            dl_format(survey->arena, "Last statements are unknown; %s", why.data);
     for (size_t i = 0; i < blockers.count; i++)
         take_last_statements(survey->arena, &activities[i], blockers.items[i]);
 }
