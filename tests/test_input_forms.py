@@ -170,6 +170,27 @@ def test_an_article_that_quotes_its_report_again_holds_one_deadlock(deadlens):
     assert only(deadlens, text)["complete"]
 
 
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("`sns`.`posts`", "sns`.`posts"),
+        (r"\* \(\d\) ", "* "),
+        (r"\* \((\d)\) ", r"* （\1）"),
+        ("127.0.0.1", "db1 10.x.x.7"),
+    ],
+)
+def test_small_slips_of_editors_and_people(deadlens, old, new):
+    members = only(deadlens, re.sub(old, new, REPORT))["transactions"]
+    found = [(m["number"], m["user"], m["waits"]["schema"], m["waits"]["table"]) for m in members]
+    assert found == [(1, "app", "sns", "posts"), (2, "app", "sns", "posts")]
+
+
+@pytest.mark.parametrize("end", ["```", "{code}", "-----"])
+def test_a_statement_ends_with_its_quotation(deadlens, end):
+    text = REPORT[: REPORT.index("*** (1) WAITING")] + f"{end}\nany idea why\n"
+    assert first(deadlens, text)["statement"] == UPDATE
+
+
 def test_a_lock_line_cut_in_its_flags_has_no_scope(deadlens):
     text = REPORT[: REPORT.index("but not gap waiting")]
     assert (first(deadlens, text)["waits"]["mode"], first(deadlens, text)["waits"]["scope"]) == (

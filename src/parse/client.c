@@ -27,10 +27,11 @@ DL_PHRASE(without_state, "\\G(?:(?:\\x20++\\S++){2}[^\\n]*?(?=\\x20(?<!for\\x20)
 DL_PHRASE(no_client, "\\G (?:<|\\w+_rows_log_event|(?:Slave|Replica|Waiting|Reading|Applying|"
                      "Executing|wsrep:?)\\s)");
 
+/* People mask parts of one with x or an asterisk. */
 static bool is_address(dl_str word)
 {
     size_t dots = 0, at = 0;
-    for (; at < word.size && word.data[at] <= '9'; at++)
+    for (; at < word.size && (word.data[at] <= '9' || dl_lower(word.data[at]) == 'x'); at++)
         dots += word.data[at] == '.';
     return at == word.size ? dots == 3 : memchr(word.data, ':', word.size) != NULL;
 }

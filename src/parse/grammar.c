@@ -13,7 +13,7 @@
 #define NUMBER "(\\d++)" UNCUT
 /* Decimal; or two numbers (5.0), hex (5.5), or MariaDB's address before the first write. */
 #define TRX_ID "(\\d++" DL_LOOSELY("(?:\\s\\d++)?+(?![0-9a-fx])|\\(?[0-9a-fx]++\\)?") ")"
-#define NAME "(`[^`\\n]*+`" DL_LOOSELY("(?:`[^`\\n]*+`)*+|(?:\"[^\"\\n]*+\")++|'[^'\\n]*+'|[^\\s.`\"]++") ")"
+#define NAME "(`[^`\\n]*+`" DL_LOOSELY("(?:`[^`\\n]*+`)*+|(?:\"[^\"\\n]*+\")++|'[^'\\n]*+'|`?+[^\\s.`\"]++`?+") ")"
 #define TIME "\\d{4}(?:-\\d\\d-\\d\\d(?:T|\\s++)|\\d\\d\\s++)\\d\\d?+:\\d\\d:\\d\\d(?:\\.\\d++)?+" \
              "(?:Z|[-+]\\d\\d:?\\d\\d)?+"
 #define HANDLE "(?:0x)?+[0-9a-f]{3,16}+"
@@ -67,7 +67,7 @@ DL_PHRASE(heading_prefix,
     MAY_LACK(" (?:\\[InnoDB\\]|InnoDB:)") "\\s*+");
 
 DL_PHRASE(heading,
-    "\\G(?:\\*++ ())?+(?:\\(~(\\d++)~\\) )?+"
+    "\\G(?:\\*++ ())?+(?:" DL_LOOSELY("(?:（|") "\\(" DL_LOOSELY(")") "~(\\d++)~" DL_LOOSELY("(?:）|") "\\)" DL_LOOSELY(")") " )?+"
     "(?:" DL_LOOSELY("(?(1)|(?(2)|(*FAIL)))") "TRANSACTION()" DL_LOOSELY("(?:(?=\\r?\\n)| ：| ") ":" DL_LOOSELY(")")
     "|HOLDS THE LOCK()" MAY_LACK("~\\(S\\)") MAY_LACK(":")
     "|WAITING FOR TH" DL_LOOSELY("(?:E|") "IS" DL_LOOSELY(")") " LOCK()" MAY_LACK(" TO BE GRANTED") MAY_LACK(":")

@@ -26,7 +26,8 @@ static void start_report(dl_parser *p, size_t kind, int64_t number)
 {
     const dl_transaction *last = dl_last_member(p);
     bool first_member = kind == DL_HEADING_MEMBER && number <= 1;
-    bool again = kind == DL_HEADING_MEMBER && last != NULL && number <= last->number;
+    bool again =
+        kind == DL_HEADING_MEMBER && last != NULL && number != DL_UNKNOWN && number <= last->number;
     bool too_deep = kind == DL_HEADING_TOO_DEEP;
     if ((kind >= DL_HEADING_OPENING && (!too_deep || last != NULL)) ||
         (p->draft.headed ? again : first_member))

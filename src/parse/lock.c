@@ -17,8 +17,11 @@ static dl_str unquote(dl_arena *arena, dl_str name)
     dl_match match;
     if (quote == '\'' || quote == '\xE2')
         return dl_find(&requoted, name, 0, &match) ? dl_group(&match, 1) : name;
-    if ((quote != '`' && quote != '"') || name.data[name.size - 1] != quote)
-        return name;
+    char last = name.data[name.size - 1];
+    if ((quote != '`' && quote != '"') || last != quote) /* Markdown can eat one of a pair */
+        return memchr(name.data + 1, '`', name.size - 2)
+                   ? name
+                   : dl_slice(name, quote == '`', name.size - (last == '`'));
     name = dl_slice(name, 1, name.size - 1);
     if (memchr(name.data, quote, name.size) == NULL)
         return name;

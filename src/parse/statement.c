@@ -91,9 +91,9 @@ bool dl_statement_at_limit(size_t thread_line, dl_str statement, bool mariadb)
 #define NOT_SQL_START                                                                              \
     "(?!(?i:select|from|where|and|or|set|values?|update|insert|into|delete|order|group|having|"    \
     "limit|join|inner|left|right|on|for|lock|union|case|when|then|else|end|in|not)\\b)"
-DL_REGEX(filler, "\\G(?:(?:\\.\\.++|…|。。|[-=~]{3,}+|[ \\t])++|```\\w*+|(?://|Trx (?:read "
-                 "view|#rec|total)).*+|<?--++>?(?![ "
-                 "\\d(]).*+)\\r?(?=\\n|\\z)");
+DL_REGEX(filler, "\\G(?:(?:\\.\\.++|…|。。|[ \\t])++|(?://|Trx (?:read view|#rec|total)).*+|"
+                 "<?--++>?(?![ \\d(]).*+)\\r?(?=\\n|\\z)");
+DL_REGEX(end_of_quotation, "\\G(?:```\\w*+|[-=~]{3,}+|\\{(?:code|noformat)\\})[ \\r]*+(?:\\n|\\z)");
 DL_REGEX(remark, "\\G(?://|<--|←).*+");
 DL_REGEX(sentence, "\\G" NOT_SQL_START "(?:[A-Z][a-z']*+(?:,? [^\\s=]++){2,}+(?<=[.:!]|[a-z]\\?)|"
                    "[\\xC2-\\xF4][^\\n='`]*+(?<=[.:]|。|：))[ \\r]*+(?:\\n|\\z)");
@@ -125,6 +125,7 @@ dl_str dl_without_notes(dl_str statement, bool annotated)
         dl_match note;
         if (first_on_line && at > 0 &&
             (dl_find(&sentence, statement, at, NULL) ||
+             dl_find(&end_of_quotation, statement, at, NULL) ||
              (annotated && dl_find(&loose_prose, statement, at, NULL))))
             break;
         if ((first_on_line && dl_find(&filler, statement, at, &note)) ||
