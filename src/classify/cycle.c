@@ -112,22 +112,42 @@ static bool shares_and_wants_exclusively(const dl_party *party)
            party->request->mode == DL_MODE_X && party->request->scope == DL_SCOPE_RECORD;
 }
 
-/* MySQL prints one lock of each member. Two that have equally many locks, with one to spare, and
- * wait in different tables for what the other shares, have most likely both shared both rows. */
+/* Two that have equally many locks, with one to spare, and wait in different tables for what the
+ * other shares, have most likely both shared both rows. */
+static bool share_both_rows(const dl_party *party, const dl_party *other)
+{
+    const dl_transaction *a = party->transaction, *b = other->transaction;
+    return shares_and_wants_exclusively(party) && party->held->mode == DL_MODE_S &&
+           shares_and_wants_exclusively(other) && !dl_same_table(party->request, other->request) &&
+           a->row_locks > 2 && a->row_locks == b->row_locks && a->lock_structs == b->lock_structs;
+}
+
+/* One statement, run twice: the second run stops behind the first, on its way to the row that it
+ * shares. Having run the same code, the first shares that row too. */
+static bool is_followed_to_shared_row(const dl_party *party, const dl_party *other)
+{
+    const dl_transaction *a = party->transaction, *b = other->transaction;
+    return other->held != NULL && other->held->mode == DL_MODE_S && !other->upgrades &&
+           party->request != NULL && party->request->mode == DL_MODE_X &&
+           !dl_wants_to_insert(party) && other->request != NULL &&
+           dl_same_table(party->request, other->request) && a->row_locks > b->row_locks &&
+           a->statement.size > 0 && dl_equal(a->statement, b->statement);
+}
+
+/* MySQL prints one lock of each member, which need not be the one that it upgrades. */
 static void infer_upgrade(dl_cycle *cycle, dl_party *party)
 {
     const dl_party *other = party->blocker;
     if (party->upgrades || cycle->deadlock->layout == DL_LAYOUT_MARIADB || other == NULL ||
-        other->blocker != party || !shares_and_wants_exclusively(party) ||
-        party->held->mode != DL_MODE_S || !shares_and_wants_exclusively(other) ||
-        dl_same_table(party->request, other->request))
+        other->blocker != party)
         return;
-    const dl_transaction *a = party->transaction, *b = other->transaction;
-    if (a->row_locks <= 2 || a->row_locks != b->row_locks || a->lock_structs != b->lock_structs)
+    bool followed = is_followed_to_shared_row(party, other);
+    if (!followed && !share_both_rows(party, other))
         return;
     dl_lock *unprinted = DL_NEW(cycle->arena, dl_lock);
     *unprinted = *party->request;
     unprinted->mode = DL_MODE_S;
+    unprinted->scope = followed ? other->held->scope : DL_SCOPE_RECORD;
     unprinted->inferred = true;
     party->held = unprinted;
     party->upgrades = true;

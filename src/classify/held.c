@@ -70,6 +70,14 @@ static bool fellow_wrote_nothing(const dl_party *party)
            fellow->transaction->undo_entries == 0;
 }
 
+/* Rows are mostly copied in order to be deleted, and read in order to be updated. */
+static dl_origin shared_range_after_write(const dl_party *party)
+{
+    if (!party->upgrades || dl_starts(party->transaction->normalised, DL_S("delete ")))
+        return read_range;
+    return (dl_origin){DL_BY_SHARED_READ, DL_POSSIBLE, read_range.why, DL_OR_BY(SOURCE_READ)};
+}
+
 static dl_origin shared_row_after_write(const dl_cycle *cycle, const dl_party *party)
 {
     const dl_lock *held = party->held;
@@ -80,7 +88,7 @@ static dl_origin shared_row_after_write(const dl_cycle *cycle, const dl_party *p
             DL_BY_FOREIGN_KEY, DL_LIKELY,
             "{member} had changed {writes}, and {constraint} links {child} to {parent}.", reads};
     if (held->scope != DL_SCOPE_RECORD)
-        return read_range;
+        return shared_range_after_write(party);
     if (dl_locked_table(cycle, held) != NULL)
         return (dl_origin){DL_BY_SHARED_READ, DL_POSSIBLE,
                            "No foreign key in the schema references this key of {table}.",
@@ -151,16 +159,34 @@ static bool is_named_like(const dl_lock *lock, const char *const *marks)
     return false;
 }
 
+/* Whoever deleted a parent has that row locked, besides the gap and its wait. To add a child there
+ * it needs a parent too: another row that it has locked, or the same one written anew. */
+static bool can_have_deleted_parent(const dl_cycle *cycle, const dl_party *party)
+{
+    int64_t row_locks = party->transaction->row_locks;
+    bool adds_child = dl_wants_to_insert(party) && dl_same_table(party->request, party->held);
+    return row_locks == DL_UNKNOWN || row_locks > FEW_ROWS ||
+           (row_locks == FEW_ROWS && (!adds_child || dl_earlier_writes(cycle, party) > 1));
+}
+
+static bool is_parent(const dl_cycle *cycle, const dl_lock *lock)
+{
+    return dl_schema_keys_to(cycle->schema, lock->schema, lock->table).count > 0;
+}
+
 /* A uniqueness check that met no rival would have left the entries around its own key locked. */
 static bool seems_foreign(const dl_cycle *cycle, dl_party *party)
 {
     static const char *const unique[] = {"uniq", "uq", "uk", "ux", NULL};
     static const char *const foreign[] = {"fk", "foreign", "_id", NULL};
-    if (dl_locked_table(cycle, party->held) != NULL)
-        return dl_keys_locking(cycle, party->held, NULL).count > 0 &&
-               (!may_be_unique(cycle, party->held) || table_locks(party) > 2);
     const dl_lock *held = party->held;
-    if (is_named_like(held, unique) || dl_is_clustered(cycle, held))
+    bool deleted_parent = can_have_deleted_parent(cycle, party);
+    if (dl_locked_table(cycle, held) != NULL)
+        return dl_keys_locking(cycle, held, NULL).count > 0 &&
+               (may_be_unique(cycle, held)
+                    ? table_locks(party) > 2 && (deleted_parent || is_parent(cycle, held))
+                    : deleted_parent);
+    if (!deleted_parent || is_named_like(held, unique) || dl_is_clustered(cycle, held))
         return false;
     bool one_gap = held->records.count == 1 &&
                    (held->scope == DL_SCOPE_GAP || held->records.items[0].supremum);
@@ -218,8 +244,16 @@ static bool upsert_locked_gap(const dl_cycle *cycle, dl_party *party)
            (cycle->deadlock->layout == DL_LAYOUT_OLD && !dl_is_clustered(cycle, party->held));
 }
 
-/* From MySQL 8.0 on, an insert that meets a duplicate takes its row back out of the primary key,
- * and keeps the gap that the row leaves. */
+static bool has_second_unique_key(const dl_table *table)
+{
+    DL_EACH (index, table->indexes)
+        if (index->unique && index != table->clustered)
+            return true;
+    return false;
+}
+
+/* From MySQL 8.0 on, an insert that meets a duplicate in another index takes its row back out of
+ * the primary key, and keeps the gap that the row leaves. */
 static bool kept_gap_of_duplicate(const dl_cycle *cycle, dl_party *party)
 {
     const dl_record *record = dl_wanted_record(party->held);
@@ -227,8 +261,11 @@ static bool kept_gap_of_duplicate(const dl_cycle *cycle, dl_party *party)
         party->held->records.count != 1 || !record->supremum ||
         !dl_is_clustered(cycle, party->held))
         return false;
-    return dl_statement_of(cycle, party)->ignores ||
-           (table_locks(party) == 1 && party->transaction->undo_entries == 0);
+    const dl_table *table = dl_locked_table(cycle, party->held);
+    bool wrote = party->transaction->undo_entries != 0;
+    if (table != NULL ? !has_second_unique_key(table) : wrote)
+        return false;
+    return dl_statement_of(cycle, party)->ignores || (table_locks(party) == 1 && !wrote);
 }
 
 static dl_origin exclusive_gap(const dl_cycle *cycle, dl_party *party)
@@ -256,7 +293,7 @@ static bool seems_to_share_parent(const dl_cycle *cycle, const dl_party *party)
         return false;
     bool inserted;
     return dl_record_writer(record, &inserted) != dl_number(party->transaction->id) &&
-           dl_schema_keys_to(cycle->schema, party->held->schema, party->held->table).count > 0;
+           is_parent(cycle, party->held);
 }
 
 /* Heap numbers count a page's records from 2, and 1 is its end. */

@@ -2,6 +2,8 @@
  * doubt. */
 #include "cycle.h"
 
+#include "sql/lexer.h"
+
 static const dl_origin ordinary = {DL_BY_STATEMENT, DL_LIKELY};
 static const dl_origin foreign_key = {
     DL_BY_FOREIGN_KEY, DL_LIKELY,
@@ -31,12 +33,19 @@ static bool is_reading(const dl_party *party)
     return party->doing == DL_SEEKING || party->doing == DL_FETCHING;
 }
 
+/* Such a value is newly generated, or else collides with nothing. */
+static bool is_left_to_server(dl_str operand)
+{
+    dl_sql_token word = dl_sql_next_code(&operand);
+    return dl_sql_is(word, "null") || dl_sql_is(word, "default");
+}
+
 /* Whether the statement gives `column` the value of the row that it waits for. */
 static bool writes_key_to(const dl_cycle *cycle, dl_party *party, dl_str column)
 {
     const dl_record *record = dl_wanted_record(party->request);
     dl_str operand = dl_assigned(party->statement, dl_locked_table(cycle, party->request), column);
-    return operand.data != NULL &&
+    return operand.data != NULL && !is_left_to_server(operand) &&
            (record == NULL || record->key.count == 0 || party->statement->more_rows ||
             dl_match_operand(cycle->arena, operand, record->key.items) != DL_DIFFERENT);
 }
@@ -59,6 +68,20 @@ static bool seems_to_write_key(const dl_cycle *cycle, dl_party *party)
     return statement->verb == DL_INSERT && dl_assigned(statement, NULL, DL_S("id")).data == NULL;
 }
 
+/* The first row of a batch meets its parent before any later row can collide with that. */
+static bool batch_starts_under_row(const dl_cycle *cycle, const dl_party *party,
+                                   const dl_foreign_key *key)
+{
+    const dl_record *record = dl_wanted_record(party->request);
+    if (!party->statement->more_rows || record == NULL || record->key.count != 1 ||
+        key->child_columns.count != 1)
+        return false;
+    dl_str operand = dl_assigned(party->statement, dl_locked_table(cycle, party->request),
+                                 key->child_columns.items[0]);
+    return operand.data != NULL &&
+           dl_match_operand(cycle->arena, operand, record->key.items) == DL_SAME;
+}
+
 /* A write that shares a row of its own table checks a unique key, or a key to the same table. */
 static dl_origin own_table_check(const dl_cycle *cycle, dl_party *party)
 {
@@ -73,8 +96,9 @@ static dl_origin own_table_check(const dl_cycle *cycle, dl_party *party)
                    : unique_check;
     dl_foreign_keys keys = dl_keys_locking(cycle, request, party->statement);
     DL_EACH (key, keys)
-        if ((*key)->parent_columns.count > 0 &&
-            !writes_key_to(cycle, party, (*key)->parent_columns.items[0]))
+        if (batch_starts_under_row(cycle, party, *key) ||
+            ((*key)->parent_columns.count > 0 &&
+             !writes_key_to(cycle, party, (*key)->parent_columns.items[0])))
             return own_parent;
     return unique_check;
 }
@@ -86,11 +110,14 @@ static bool may_check_by_reading(const dl_cycle *cycle)
     return cycle->deadlock->layout != DL_LAYOUT_OLD && cycle->deadlock->layout != DL_LAYOUT_MARIADB;
 }
 
-/* A child holds the key of its parent. */
+/* A child holds the key of its parent, and the check goes straight to that one row. */
 static bool may_refer_to_row(const dl_cycle *cycle, const dl_party *party)
 {
     const dl_statement *statement = party->statement;
     const dl_record *record = dl_wanted_record(party->request);
+    if (party->doing == DL_FETCHING && party->request->scope == DL_SCOPE_RECORD &&
+        statement->verb != DL_DELETE && dl_is_clustered(cycle, party->request))
+        return false;
     if (record == NULL || record->key.count == 0 || statement->assignments.count == 0 ||
         statement->more_rows || !dl_is_clustered(cycle, party->request))
         return true;
