@@ -3,8 +3,10 @@
 #define DL_PARSE_STATEMENT_H
 #include "parse/grammar.h"
 
-/* Finds the token after the statement that starts at `start`. `id` is its transaction's. */
-void dl_token_after_statement(dl_str text, size_t start, dl_str id, dl_token *token);
+/* Finds the token after the statement that starts at `start`. `id` is its transaction's.
+ * Where only text that is still to come can tell, that is DL_TOKEN_END. */
+void dl_token_after_statement(dl_str text, size_t start, dl_str id, bool text_goes_on,
+                              dl_token *token);
 
 /* The likely one: the first line that is a token. It is right if it leads to the member's own lock.
  */

@@ -17,7 +17,7 @@ static void expect_line_end(dl_parser *p, size_t start, size_t end)
 static void read_statement(dl_parser *p, dl_transaction *member, size_t thread_line, size_t start)
 {
     if (!p->verbatim || !dl_line_after_statement(p->text, start, &p->token))
-        dl_token_after_statement(p->text, start, member->id, &p->token);
+        dl_token_after_statement(p->text, start, member->id, p->ending != DL_INPUT_ENDS, &p->token);
     size_t end = p->token.match.start;
     bool line_ended = p->text.data[end - 1] == '\n';
     dl_str statement = dl_slice(p->text, start, end);

@@ -51,7 +51,8 @@ static bool leads_to_own_lock(dl_str text, size_t at, dl_str id)
     return false;
 }
 
-void dl_token_after_statement(dl_str text, size_t start, dl_str id, dl_token *token)
+void dl_token_after_statement(dl_str text, size_t start, dl_str id, bool text_goes_on,
+                              dl_token *token)
 {
     dl_next_token(text, start, token);
     size_t first = token->match.start;
@@ -65,7 +66,8 @@ void dl_token_after_statement(dl_str text, size_t start, dl_str id, dl_token *to
         dl_next_token(near, dl_min(token->match.end, near.size), token);
         end = token->match.start;
     }
-    dl_token_at(text, end < near.size ? end : first, token);
+    if (end < text.size || !text_goes_on)
+        dl_token_at(text, end < near.size ? end : first, token);
 }
 
 DL_REGEX(lock_line_words, "\\n(?:RECORD|TABLE).*?trx");

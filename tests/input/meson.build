@@ -10,3 +10,11 @@ foreach report : [
 ]
   test('every cut of ' + report, cuts, args: files('../../testdata/lab' / report))
 endforeach
+
+# Cut inside its literal, this one cannot be told from a damaged report until the rest comes.
+test(
+  'every pause in a statement that holds headings',
+  cuts,
+  args: files('../../testdata/lab/row-markers-in-literal/mysql-8.4/error.log'),
+  env: {'CMOCKA_TEST_FILTER': '*two_steps*'},
+)

@@ -97,6 +97,7 @@ static void a_report_read_in_two_steps_is_found_once(void **state)
 int main(int count, char **paths)
 {
     int failed = 0;
+    cmocka_set_test_filter(getenv("CMOCKA_TEST_FILTER"));
     for (int i = 1; i < count; i++) {
         dl_buf text = {0};
         dl_error err;
