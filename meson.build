@@ -18,6 +18,7 @@ add_project_arguments(
     '-Wmissing-prototypes', # whatever no header names is static
     '-Wno-missing-field-initializers', # tables rely on the rest being zero
     '-fno-tree-slp-vectorize', # loading a pointer and a size as one vector stalls on their stores
+    '-mstringop-strategy=libcall', # rep stos is slow for structs of a few hundred bytes
   ),
   language: 'c',
 )
