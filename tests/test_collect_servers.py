@@ -129,6 +129,8 @@ def test_a_follower_reconnects_and_counts_anew_after_a_restart(
     make_deadlocks(server, 2)
     with collector.following("--interval", "10ms") as process:
         collector.await_lines(1)
+        # A server's lives are told apart by the second in which they began.
+        wait_until(lambda: int(server.sql("SHOW STATUS LIKE 'Uptime'")[0][1]) > 0, "a later second")
         server.stop()
         wait_until(collector.errors.read_text, "word of the lost connection")
         with stopped(process):

@@ -173,8 +173,13 @@ bool dl_appender_write(dl_appender *appender, dl_str lines, dl_error *err)
 
 bool dl_appender_sync(const dl_appender *appender, dl_error *err)
 {
-    return appender->fd < 0 || fdatasync(appender->fd) == 0 ||
-           fail_to_write(appender->job->history.path, err);
+    if (appender->fd < 0)
+        return true;
+    if (fdatasync(appender->fd) != 0)
+        return fail_to_write(appender->job->history.path, err);
+    /* A long history must not crowd the database's own files out of the page cache. */
+    posix_fadvise(appender->fd, 0, 0, POSIX_FADV_DONTNEED);
+    return true;
 }
 
 void dl_appender_close(dl_appender *appender)
