@@ -14,5 +14,7 @@ typedef struct {
 void *dl_map_get(const dl_map *map, uint64_t key);
 /* Finds the value, or adds a zeroed one. `added` may be NULL. */
 void *dl_map_put(dl_map *map, uint64_t key, bool *added) __attribute__((returns_nonnull));
+/* Starts to fetch a key's slot from memory, for a dl_map_put soon after. */
+void dl_map_prefetch(const dl_map *map, uint64_t key);
 void dl_map_free(dl_map *map);
 #endif

@@ -87,7 +87,7 @@ def measure(server: Server, folder: Path, interval: str, seconds: float, pause: 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench-polling")
     parser.add_argument("--seconds", type=float, default=20, help="of each storm")
-    parser.add_argument("--pause", type=float, default=0.008, help="between transactions")
+    parser.add_argument("--pause", type=float, default=0.004, help="between transactions")
     parser.add_argument("--intervals", nargs="+", default=["100ms", "10ms", "1ms"])
     options = parser.parse_args()
     headings = "server|interval|deadlocks|per s|caught + missed|deadlens|pt|idle cost|in storm"

@@ -55,6 +55,12 @@ void *dl_map_put(dl_map *map, uint64_t key, bool *added)
     return slot + 1;
 }
 
+void dl_map_prefetch(const dl_map *map, uint64_t key)
+{
+    if (map->capacity > 0)
+        __builtin_prefetch(map->slots + (key & (map->capacity - 1)) * slot_words(map));
+}
+
 void dl_map_free(dl_map *map)
 {
     free(map->slots);

@@ -183,7 +183,7 @@ static size_t after_log_prefix(dl_str text, size_t at)
 {
     enum { LONGEST = 80 };
     const char *line = text.data + at, *stars = memchr(line, '*', dl_min(text.size - at, LONGEST));
-    return stars && !memchr(line, '\n', (size_t)(stars - line)) ? (size_t)(stars - text.data) : at;
+    return stars != NULL && stars != line && stars[-1] == ' ' ? (size_t)(stars - text.data) : at;
 }
 
 bool dl_verbatim_token_at(dl_str text, size_t at, dl_token *token)

@@ -108,6 +108,8 @@ static void report_problems(stream *s, dl_piece *piece, int64_t first_line)
 
 static void take_deadlocks(stream *s, dl_piece *piece, void **prepared)
 {
+    DL_EACH (found, piece->batch.found)
+        dl_map_prefetch(&s->seen, dl_hash(found->deadlock.id, 0));
     for (size_t i = 0; i < piece->batch.found.count && !s->stopped; i++) {
         dl_deadlock *deadlock = &piece->batch.found.items[i].deadlock;
         bool is_new;
