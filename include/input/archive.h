@@ -6,6 +6,9 @@
 
 typedef struct dl_archive dl_archive;
 
+/* What messages call the input at `path`. */
+const char *dl_input_name(const char *path);
+
 /* These behave as their namesakes in source.h do. */
 dl_archive *dl_archive_open(const char *path, dl_error *err);
 bool dl_archive_read(dl_archive *archive, dl_buf *out, size_t size, dl_error *err);

@@ -52,17 +52,21 @@ static bool sniff(dl_archive *archive, dl_error *err)
     return true;
 }
 
+const char *dl_input_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 dl_archive *dl_archive_open(const char *path, dl_error *err)
 {
-    bool standard = strcmp(path, "-") == 0;
-    int fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) {
         dl_fail(err, "cannot open %s: %s", path, strerror(errno));
         return NULL;
     }
     struct stat file;
     dl_archive *archive = dl_realloc(NULL, sizeof *archive);
-    *archive = (dl_archive){standard ? "standard input" : path, fd,
+    *archive = (dl_archive){dl_input_name(path), fd,
                             fstat(fd, &file) == 0 && S_ISREG(file.st_mode) ? file.st_size : 0};
     if (sniff(archive, err))
         return archive;

@@ -20,7 +20,7 @@ dl_source *dl_source_open(const char *path, dl_error *err)
     if (archive == NULL)
         return NULL;
     dl_source *source = dl_realloc(NULL, sizeof *source);
-    *source = (dl_source){strcmp(path, "-") == 0 ? "standard input" : path, archive};
+    *source = (dl_source){dl_input_name(path), archive};
     return source;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/regex.h"
 #include "history/history.h"
+#include "input/archive.h"
 #include "input/text.h"
 
 /* A piece and what is parsed from it stay in a core's own cache. */
@@ -150,7 +151,7 @@ bool dl_next_piece(dl_cutter *cutter, dl_piece *piece)
     dl_arena_reset(&piece->arena);
     piece->text.size = 0;
     piece->batch = (dl_batch){0};
-    piece->name = strcmp(*cutter->paths, "-") == 0 ? "standard input" : *cutter->paths;
+    piece->name = dl_input_name(*cutter->paths);
     piece->first = cutter->source == NULL;
     if (piece->first)
         cutter->source = dl_source_open(*cutter->paths, &piece->failure);
