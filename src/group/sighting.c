@@ -13,7 +13,7 @@ static uint64_t hash_key(const dl_lock *lock, uint64_t index)
     if (lock->records.count == 0)
         return 0;
     const dl_record *record = &lock->records.items[0];
-    bool gap = lock->scope == DL_SCOPE_GAP || lock->scope == DL_SCOPE_INSERT_INTENTION;
+    bool gap = dl_names_gap(lock);
     uint64_t hash = record->supremum ? dl_hash(DL_S("supremum"), index) : index + gap;
     DL_EACH (value, record->key)
         hash = dl_hash(value->text, hash + (value->text.data == NULL));

@@ -37,6 +37,11 @@ bool dl_record_delete_marked(const dl_record *record)
     return record->info_bits != DL_UNKNOWN && (record->info_bits & DL_INFO_DELETE_MARKED) != 0;
 }
 
+bool dl_names_gap(const dl_lock *lock)
+{
+    return lock->scope == DL_SCOPE_GAP || lock->scope == DL_SCOPE_INSERT_INTENTION;
+}
+
 bool dl_same_table(const dl_lock *a, const dl_lock *b)
 {
     return dl_equal(a->table, b->table) && dl_equal(a->schema, b->schema);

@@ -72,7 +72,7 @@ static bool names_index(const dl_lock *lock)
 
 static void add_record_place(dl_buf *out, const dl_lock *lock, const dl_record *record)
 {
-    bool gap = lock->scope == DL_SCOPE_GAP || lock->scope == DL_SCOPE_INSERT_INTENTION;
+    bool gap = dl_names_gap(lock);
     bool deleted = record != NULL && dl_record_delete_marked(record);
     if (record != NULL && record->supremum) {
         add_table(out, "the gap at the end of a page of ", lock);

@@ -111,8 +111,7 @@ static const dl_record *contested_record(const dl_lock *lock, const dl_lock *req
 
 static bool is_gap(const dl_lock *lock, const dl_record *record)
 {
-    return lock->scope == DL_SCOPE_GAP || lock->scope == DL_SCOPE_INSERT_INTENTION ||
-           (record != NULL && record->supremum);
+    return dl_names_gap(lock) || (record != NULL && record->supremum);
 }
 
 /* A short name for a place that the line above has named, or NULL. */

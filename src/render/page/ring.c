@@ -53,8 +53,7 @@ static dl_node_kind place_kind(const dl_lock *lock)
 {
     if (lock->scope == DL_SCOPE_TABLE)
         return DL_NODE_TABLE;
-    bool gap = lock->scope == DL_SCOPE_GAP || lock->scope == DL_SCOPE_INSERT_INTENTION ||
-               (lock->records.count > 0 && lock->records.items[0].supremum);
+    bool gap = dl_names_gap(lock) || (lock->records.count > 0 && lock->records.items[0].supremum);
     return gap ? DL_NODE_GAP : DL_NODE_ROW;
 }
 
