@@ -33,11 +33,15 @@ typedef struct {
     const char *subject;
     const size_t *offsets;
     size_t groups;
+    void *match_data;
 } dl_match;
 
 /* Finds the first match at or after `from`. `match` may be NULL. */
 bool dl_find(dl_regex *regex, dl_str text, size_t from, dl_match *match);
 bool dl_find_verbatim(dl_regex *phrase, dl_str text, size_t from, dl_match *match);
+
+/* The name of the last (*:NAME) that the match passed, or NULL. */
+const char *dl_match_mark(const dl_match *match);
 
 /* For a group that took part. */
 static inline dl_str dl_captured(const dl_match *match, size_t group)

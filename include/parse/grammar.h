@@ -50,19 +50,20 @@ enum {
     DL_LOCK_SUPREMUM,
     DL_LOCK_CUT,
 };
-enum {
-    DL_HEADING_STARS = 1,
-    DL_HEADING_NUMBER,
-    /* One of these says which heading it is. */
-    DL_HEADING_MEMBER,
-    DL_HEADING_HOLDS,
-    DL_HEADING_WAITS,
-    DL_HEADING_CONFLICTS,
-    DL_HEADING_VICTIM, /* its number, or empty */
-    DL_HEADING_OPENING,
-    DL_HEADING_TOO_DEEP,
-    DL_HEADING_TITLE, /* the time under it, or empty */
-};
+enum { DL_HEADING_STARS = 1, DL_HEADING_NUMBER, DL_HEADING_DETAIL };
+
+/* The numbers are the marks in the heading's pattern. */
+typedef enum {
+    DL_NO_HEADING,
+    DL_HEADING_MEMBER = 1,
+    DL_HEADING_HOLDS = 2,
+    DL_HEADING_WAITS = 3,
+    DL_HEADING_CONFLICTS = 4,
+    DL_HEADING_VICTIM = 5, /* its detail is its number */
+    DL_HEADING_OPENING = 6,
+    DL_HEADING_TOO_DEEP = 7,
+    DL_HEADING_TITLE = 8, /* its detail is the time under it */
+} dl_heading;
 
 /* The groups are valid until the next token of that kind is read. */
 typedef struct {
@@ -104,10 +105,9 @@ static inline size_t dl_member_line(const dl_token *member)
                                                      : DL_THREAD_ID;
 }
 
-/* Which heading it is, from DL_HEADING_MEMBER on. */
-static inline size_t dl_heading_kind(const dl_token *heading)
+static inline dl_heading dl_heading_kind(const dl_token *heading)
 {
-    return heading->match.groups - 1;
+    return (dl_heading)(*dl_match_mark(&heading->match) - '0');
 }
 
 #endif

@@ -19,7 +19,7 @@ typedef struct {
 
     dl_draft draft;
     bool starred;          /* its headings kept their asterisks */
-    size_t section;        /* the lock heading in force, or 0 */
+    dl_heading section; /* the lock heading in force */
     int64_t section_owner; /* the number in that heading */
     dl_lock *lock;         /* records belong to this one */
     size_t lock_member;

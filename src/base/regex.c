@@ -77,7 +77,7 @@ static inline bool run(const dl_regex *regex, dl_program *program, dl_str text, 
         program->code, (PCRE2_SPTR)text.data, text.size, from, 0, program->match_data, NULL);
     if (groups > 0 && match != NULL)
         *match = (dl_match){program->offsets[0], program->offsets[1], text.data, program->offsets,
-                            (size_t)groups};
+                            (size_t)groups, program->match_data};
     return groups > 0;
 }
 
@@ -89,6 +89,11 @@ bool dl_find(dl_regex *regex, dl_str text, size_t from, dl_match *match)
 bool dl_find_verbatim(dl_regex *phrase, dl_str text, size_t from, dl_match *match)
 {
     return run(phrase, &phrase->verbatim, text, from, match);
+}
+
+const char *dl_match_mark(const dl_match *match)
+{
+    return (const char *)pcre2_get_mark(match->match_data);
 }
 
 void dl_regex_release(void)

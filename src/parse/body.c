@@ -70,7 +70,7 @@ static dl_transaction *member_for_line(dl_parser *p, size_t line)
         if (!another)
             return NULL;
     }
-    p->section = 0;
+    p->section = DL_NO_HEADING;
     return dl_add_member(p, DL_UNKNOWN);
 }
 
@@ -118,7 +118,7 @@ static dl_lock *place_lock(dl_parser *p, dl_transaction *member)
     bool awaited = p->section == DL_HEADING_WAITS   ? member->waits == NULL
                    : p->section == DL_HEADING_HOLDS ? waiting && member->printed.count > 0
                                                     : waiting;
-    if (member->waits != NULL && waiting && p->section != 0)
+    if (member->waits != NULL && waiting && p->section != DL_NO_HEADING)
         return NULL;
     if (member->waits != NULL && waiting)
         *DL_PUSH(p->arena, member->printed) = *member->waits;
@@ -130,7 +130,7 @@ static dl_lock *place_lock(dl_parser *p, dl_transaction *member)
 /* A statement was taken to end at the first line that is a token. Its first lock settles that. */
 static bool statement_is_sure(const dl_parser *p, const dl_transaction *member)
 {
-    return (p->section != 0 || !p->draft.headed) &&
+    return (p->section != DL_NO_HEADING || !p->draft.headed) &&
            (dl_is_own_lock(&p->token, member->id) ||
             !dl_ends_in_quote_or_comment(member->statement));
 }
@@ -139,7 +139,7 @@ void dl_on_lock(dl_parser *p)
 {
     dl_transaction *member = NULL;
     if (dl_is_drafting(p))
-        member = dl_member_numbered(p, p->section != 0 ? p->section_owner : DL_UNKNOWN);
+        member = dl_member_numbered(p, p->section != DL_NO_HEADING ? p->section_owner : DL_UNKNOWN);
     else if (!p->elsewhere && dl_token_has(&p->token, DL_LOCK_WAITING))
         p->batch->signs |= DL_SIGN_FRAGMENT;
     if (p->verbatim && member != NULL && member->waits == NULL && member->printed.count == 0)

@@ -66,17 +66,18 @@ DL_PHRASE(heading_prefix,
     "\\G(" TIME ")" MAY_LACK(" (\\d++) " LEVEL "(?: \\[MY-\\d++\\])?+" DL_LOOSELY("| " HANDLE))
     MAY_LACK(" (?:\\[InnoDB\\]|InnoDB:)") "\\s*+");
 
+/* A mark says which heading it is: PCRE2 copies out every group of a pattern, used or not. */
 DL_PHRASE(heading,
     "\\G(?:\\*++ ())?+(?:" DL_LOOSELY("(?:（|") "\\(" DL_LOOSELY(")") "~(\\d++)~" DL_LOOSELY("(?:）|") "\\)" DL_LOOSELY(")") " )?+"
-    "(?:" DL_LOOSELY("(?(1)|(?(2)|(*FAIL)))") "TRANSACTION()" DL_LOOSELY("(?:(?=\\r?\\n)| ：| ") ":" DL_LOOSELY(")")
-    "|HOLDS THE LOCK()" MAY_LACK("~\\(S\\)") MAY_LACK(":")
-    "|WAITING FOR TH" DL_LOOSELY("(?:E|") "IS" DL_LOOSELY(")") " LOCK()" MAY_LACK(" TO BE GRANTED") MAY_LACK(":")
-    "|CONFLICTING WITH()" MAY_LACK(":")
-    "|WE ROLL BACK(?| TRANSACTION \\(~(\\d++)~\\)|())"
-    "|Transactions deadlock detected()" MAY_LACK("~, dumping detailed information" MAY_LACK("\\."))
-    "|TOO DEEP OR LONG SEARCH()" MAY_LACK(" IN THE LOCK TABLE WAITS-~FOR GRAPH"
-                                          MAY_LACK("~, WE WILL ROLL BACK FOLLOWING TRANSACTION"))
-    "|LATEST DETECTED DEADLOCK(?|[-=\\s]*+(" TIME ")(?:\\x20++" HANDLE ")?+|[-=\\s]*+()))"
+    "(?|" DL_LOOSELY("(?(1)|(?(2)|(*FAIL)))") "TRANSACTION" DL_LOOSELY("(?:(?=\\r?\\n)| ：| ") ":" DL_LOOSELY(")") "(*:1)"
+    "|HOLDS THE LOCK" MAY_LACK("~\\(S\\)") MAY_LACK(":") "(*:2)"
+    "|WAITING FOR TH" DL_LOOSELY("(?:E|") "IS" DL_LOOSELY(")") " LOCK" MAY_LACK(" TO BE GRANTED") MAY_LACK(":") "(*:3)"
+    "|CONFLICTING WITH" MAY_LACK(":") "(*:4)"
+    "|WE ROLL BACK(?: TRANSACTION \\(~(\\d++)~\\))?(*:5)"
+    "|Transactions deadlock detected" MAY_LACK("~, dumping detailed information" MAY_LACK("\\.")) "(*:6)"
+    "|TOO DEEP OR LONG SEARCH" MAY_LACK(" IN THE LOCK TABLE WAITS-~FOR GRAPH"
+                                        MAY_LACK("~, WE WILL ROLL BACK FOLLOWING TRANSACTION")) "(*:7)"
+    "|LATEST DETECTED DEADLOCK[-=\\s]*+(?:(" TIME ")(?:\\x20++" HANDLE ")?+)?(*:8))"
     "(?: \\(\\w++\\.cc?:\\d++\\))?+"); /* MySQL 8.0 can name its source line */
 /* clang-format on */
 

@@ -22,7 +22,7 @@ static void adopt_headless(dl_parser *p, int64_t wanted)
 }
 
 /* Ends the draft if this heading starts another report, and makes sure of one with headings. */
-static void start_report(dl_parser *p, size_t kind, int64_t number)
+static void start_report(dl_parser *p, dl_heading kind, int64_t number)
 {
     const dl_transaction *last = dl_last_member(p);
     bool first_member = kind == DL_HEADING_MEMBER && number <= 1;
@@ -45,7 +45,7 @@ static void start_report(dl_parser *p, size_t kind, int64_t number)
 /* A dump of the error log's table has the time in a column of its own. */
 DL_REGEX(date, "\\d{4}-\\d\\d-\\d\\d[T ]");
 
-static void read_prefix(dl_parser *p, size_t kind)
+static void read_prefix(dl_parser *p, dl_heading kind)
 {
     enum { REACH = 160 };
     dl_deadlock *deadlock = &p->draft.deadlock;
@@ -59,7 +59,7 @@ static void read_prefix(dl_parser *p, size_t kind)
         p->batch->signs |= DL_SIGN_STATUS;
     if (deadlock->time.known)
         return;
-    dl_str time = kind == DL_HEADING_TITLE ? dl_token_text(&p->token, kind) : p->token.time;
+    dl_str time = kind == DL_HEADING_TITLE ? dl_token_text(&p->token, DL_HEADING_DETAIL) : p->token.time;
     size_t start = p->token.match.start;
     dl_match found;
     if (time.data == NULL && kind == DL_HEADING_OPENING &&
@@ -72,7 +72,7 @@ static void read_prefix(dl_parser *p, size_t kind)
 
 static void on_victim(dl_parser *p)
 {
-    int64_t victim = dl_token_number(&p->token, DL_HEADING_VICTIM);
+    int64_t victim = dl_token_number(&p->token, DL_HEADING_DETAIL);
     p->draft.deadlock.printed_victim = victim > 0 ? victim : DL_UNKNOWN;
     p->draft.closed = victim != DL_UNKNOWN;
     dl_finish_draft(p);
@@ -80,7 +80,8 @@ static void on_victim(dl_parser *p)
 
 void dl_on_heading(dl_parser *p)
 {
-    size_t kind = dl_heading_kind(&p->token), end = p->token.match.end;
+    dl_heading kind = dl_heading_kind(&p->token);
+    size_t end = p->token.match.end;
     int64_t number = dl_token_number(&p->token, DL_HEADING_NUMBER);
     bool starred = dl_token_has(&p->token, DL_HEADING_STARS);
     bool unnumbered_lock = kind > DL_HEADING_MEMBER && kind < DL_HEADING_VICTIM && number < 0;
@@ -96,7 +97,7 @@ void dl_on_heading(dl_parser *p)
     read_prefix(p, kind);
     p->starred = p->starred || starred;
     p->draft.opened = p->draft.opened || kind >= DL_HEADING_OPENING;
-    p->section = kind > DL_HEADING_MEMBER && kind < DL_HEADING_VICTIM ? kind : 0;
+    p->section = kind > DL_HEADING_MEMBER && kind < DL_HEADING_VICTIM ? kind : DL_NO_HEADING;
     p->section_owner = number;
     p->lock = NULL;
 
@@ -112,6 +113,6 @@ void dl_on_heading(dl_parser *p)
         on_victim(p);
     if (kind == DL_HEADING_MEMBER)
         dl_advance_in_member(p, dl_add_member(p, number), end);
-    else
+    else if (kind != DL_HEADING_VICTIM || !p->verbatim) /* verbatim, one report is all */
         dl_advance(p, end);
 }

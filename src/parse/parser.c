@@ -12,7 +12,7 @@ void dl_finish_draft(dl_parser *p)
     p->draft = (dl_draft){dl_blank_deadlock()};
     p->finished = true;
     p->starred = false;
-    p->section = 0;
+    p->section = DL_NO_HEADING;
     p->lock = NULL;
 }
 
