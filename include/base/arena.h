@@ -7,6 +7,9 @@
 #include <stdint.h>
 #include <string.h>
 
+/* For what is small once its arguments are constants, which compilers do not foresee. */
+#define DL_INLINE static inline __attribute__((always_inline))
+
 /* A zeroed arena is empty and ready. */
 typedef struct {
     struct dl_arena_block *blocks;
@@ -48,8 +51,8 @@ void dl_arena_free(dl_arena *arena);
 void *dl_list_move(dl_arena *arena, void *items, size_t count, size_t *capacity, size_t item_size)
     __attribute__((returns_nonnull));
 
-static inline void *dl_list_grow(dl_arena *arena, void *items, size_t count, size_t *capacity,
-                                 size_t item_size)
+DL_INLINE void *dl_list_grow(dl_arena *arena, void *items, size_t count, size_t *capacity,
+                             size_t item_size)
 {
     if (count >= *capacity || items == NULL)
         items = dl_list_move(arena, items, count, capacity, item_size);

@@ -23,7 +23,7 @@ static inline char *dl_reserve(dl_buf *out, size_t more)
 }
 
 /* These are inline because most of what they add is a constant of a few bytes. */
-static inline void dl_add(dl_buf *out, dl_str text)
+DL_INLINE void dl_add(dl_buf *out, dl_str text)
 {
     if (text.size == 0)
         return;
@@ -31,7 +31,7 @@ static inline void dl_add(dl_buf *out, dl_str text)
     out->size += text.size;
 }
 
-static inline void dl_add_cstr(dl_buf *out, const char *text)
+DL_INLINE void dl_add_cstr(dl_buf *out, const char *text)
 {
     dl_add(out, dl_cstr(text));
 }

@@ -89,7 +89,21 @@ size_t dl_line_start(dl_str text, size_t at);
 size_t dl_count_newlines(dl_str text);
 
 /* The value of a run of decimal digits; DL_UNKNOWN for anything else, or past 18 digits. */
-int64_t dl_number(dl_str digits);
+DL_INLINE int64_t dl_number(dl_str digits)
+{
+    if (digits.size == 0 || digits.size > 18)
+        return DL_UNKNOWN;
+    int64_t value = 0;
+#pragma GCC unroll 1
+    for (size_t i = 0; i < digits.size; i++) {
+        unsigned digit = (uint8_t)digits.data[i] - (unsigned)'0';
+        if (digit > 9)
+            return DL_UNKNOWN;
+        value = value * 10 + digit;
+    }
+    return value;
+}
+
 uint64_t dl_hash(dl_str text, uint64_t seed);
 
 /* Both results end in a NUL that `size` does not count. DL_NULL copies to DL_NULL. */

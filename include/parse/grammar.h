@@ -91,7 +91,7 @@ static inline bool dl_token_has(const dl_token *token, size_t group)
     return dl_token_text(token, group).data != NULL;
 }
 
-static inline int64_t dl_token_number(const dl_token *token, size_t group)
+DL_INLINE int64_t dl_token_number(const dl_token *token, size_t group)
 {
     return dl_number(dl_token_text(token, group));
 }

@@ -83,21 +83,6 @@ size_t dl_count_newlines(dl_str text)
     return total;
 }
 
-int64_t dl_number(dl_str digits)
-{
-    if (digits.size == 0 || digits.size > 18)
-        return DL_UNKNOWN;
-    int64_t value = 0;
-#pragma GCC unroll 1
-    for (size_t i = 0; i < digits.size; i++) {
-        unsigned digit = (uint8_t)digits.data[i] - (unsigned)'0';
-        if (digit > 9)
-            return DL_UNKNOWN;
-        value = value * 10 + digit;
-    }
-    return value;
-}
-
 uint64_t dl_hash(dl_str text, uint64_t seed)
 {
     return XXH3_64bits_withSeed(text.size > 0 ? text.data : "", text.size, seed);

@@ -5,7 +5,7 @@
 enum { DAY_SECONDS = 24 * 60 * 60, LAST_YEAR = 9999 };
 
 /* Takes exactly `count` digits, or gives -1. */
-static int take_digits(dl_str *rest, size_t count)
+DL_INLINE int take_digits(dl_str *rest, size_t count)
 {
     int64_t value = rest->size >= count ? dl_number(dl_slice(*rest, 0, count)) : DL_UNKNOWN;
     if (value != DL_UNKNOWN)
@@ -14,7 +14,7 @@ static int take_digits(dl_str *rest, size_t count)
 }
 
 /* Takes the mark and two digits, or nothing and gives -1. */
-static int take_part(dl_str *rest, char mark)
+DL_INLINE int take_part(dl_str *rest, char mark)
 {
     dl_str after = rest->size > 0 && rest->data[0] == mark ? dl_after(*rest, 1) : DL_NULL;
     int value = take_digits(&after, 2);
@@ -26,10 +26,18 @@ static int take_part(dl_str *rest, char mark)
 /* timegm and gmtime_r take a process-wide lock, which would make the threads of a storm queue. */
 static int64_t days_since_1970(int year, int month, int day)
 {
-    int64_t march_year = year - (month <= 2);
-    int march_month = (month + 9) % 12;
-    return march_year * 365 + march_year / 4 - march_year / 100 + march_year / 400 +
-           (153 * march_month + 2) / 5 + day - 719469;
+    unsigned march_year = (unsigned)(year - (month <= 2));
+    unsigned march_month = (unsigned)(month > 2 ? month - 3 : month + 9);
+    unsigned days = march_year * 365 + march_year / 4 - march_year / 100 + march_year / 400 +
+                    (153 * march_month + 2) / 5;
+    return (int64_t)days + day - 719469;
+}
+
+static bool is_date(int year, int month, int day)
+{
+    return year >= 1 && month >= 1 && month <= 12 && day >= 1 &&
+           (day <= 28 || days_since_1970(year, month, day) <
+                             days_since_1970(year + month / 12, month % 12 + 1, 1));
 }
 
 static int take_micros(dl_str *rest)
@@ -89,8 +97,7 @@ dl_time dl_time_parse(dl_str text, size_t *used)
         year = 2000 + year / 100;
         day = take_digits(&rest, 2);
     }
-    if (year < 1 || month < 1 || month > 12 || day < 1 ||
-        days_since_1970(year, month, day) >= days_since_1970(year + month / 12, month % 12 + 1, 1))
+    if (!is_date(year, month, day))
         return (dl_time){0};
     dl_time time = {true, .clock = days_since_1970(year, month, day) * DAY_SECONDS,
                     .micros = DL_UNKNOWN};
@@ -112,41 +119,47 @@ int64_t dl_time_seconds(dl_time time)
     return time.clock - (int64_t)time.offset_minutes * 60;
 }
 
-static void add_padded(dl_buf *out, char before, int64_t value, size_t digits)
+/* Writes the mark and exactly that many digits, and gives their end. */
+DL_INLINE char *put_part(char *out, char mark, unsigned value, size_t digits)
 {
-    if (before != '\0')
-        dl_add_char(out, before);
-    char *start = dl_reserve(out, digits);
-    out->size += digits;
-    for (; digits > 0; value /= 10)
-        start[--digits] = (char)('0' + value % 10);
+    *out++ = mark;
+    for (size_t at = digits; at > 0; value /= 10)
+        out[--at] = (char)('0' + value % 10);
+    return out + digits;
+}
+
+static char *put_date(char *out, int64_t days)
+{
+    int year = (int)(1970 + days * 400 / 146097) + 1;
+    while (days_since_1970(year, 1, 1) > days)
+        year--;
+    int month = (int)dl_min((size_t)(days - days_since_1970(year, 1, 1)) / 29 + 1, 12);
+    while (days_since_1970(year, month, 1) > days)
+        month--;
+    out = put_part(out, (char)('0' + year / 1000), (unsigned)year, 3);
+    out = put_part(out, '-', (unsigned)month, 2);
+    return put_part(out, '-', (unsigned)(days - days_since_1970(year, month, 0)), 2);
 }
 
 dl_str dl_time_text(dl_arena *arena, dl_time time)
 {
-    int64_t second = (time.clock % DAY_SECONDS + DAY_SECONDS) % DAY_SECONDS;
+    unsigned second = (unsigned)((time.clock % DAY_SECONDS + DAY_SECONDS) % DAY_SECONDS);
     int64_t days = (time.clock - second) / DAY_SECONDS;
     if (!time.known || days < days_since_1970(1, 1, 1) || days > days_since_1970(LAST_YEAR, 12, 31))
         return DL_NULL;
-    int year = (int)(1970 + days * 400 / 146097) + 1, month = 12;
-    while (days_since_1970(year, 1, 1) > days)
-        year--;
-    while (days_since_1970(year, month, 1) > days)
-        month--;
-    dl_buf out = {arena};
-    add_padded(&out, '\0', year, 4);
-    add_padded(&out, '-', month, 2);
-    add_padded(&out, '-', days - days_since_1970(year, month, 1) + 1, 2);
-    add_padded(&out, 'T', second / 3600, 2);
-    add_padded(&out, ':', second / 60 % 60, 2);
-    add_padded(&out, ':', second % 60, 2);
+    char *start = dl_alloc_uninitialised(arena, sizeof "2027-01-02T16:39:02.469229+08:00");
+    char *out = put_part(put_date(start, days), 'T', second / 3600, 2);
+    out = put_part(out, ':', second / 60 % 60, 2);
+    out = put_part(out, ':', second % 60, 2);
     if (time.micros != DL_UNKNOWN)
-        add_padded(&out, '.', time.micros, 6);
-    if (time.zoned && time.offset_minutes == 0) {
-        dl_add_char(&out, 'Z');
+        out = put_part(out, '.', (unsigned)time.micros, 6);
+    unsigned offset = (unsigned)abs(time.offset_minutes);
+    if (time.zoned && offset == 0) {
+        *out++ = 'Z';
     } else if (time.zoned) {
-        add_padded(&out, time.offset_minutes < 0 ? '-' : '+', abs(time.offset_minutes) / 60, 2);
-        add_padded(&out, ':', abs(time.offset_minutes) % 60, 2);
+        out = put_part(out, time.offset_minutes < 0 ? '-' : '+', offset / 60, 2);
+        out = put_part(out, ':', offset % 60, 2);
     }
-    return dl_text(&out);
+    *out = '\0';
+    return (dl_str){start, (size_t)(out - start)};
 }

@@ -99,6 +99,13 @@ static uint64_t sparse_event(const dl_deadlock *deadlock)
     return sum;
 }
 
+/* As they often do, where they meet on one row. */
+static bool run_the_same(const dl_transaction *a, const dl_transaction *b)
+{
+    return a->statement.size > 0 && a->statement_cut == b->statement_cut &&
+           dl_equal(a->statement, b->statement);
+}
+
 void dl_identify(dl_arena *arena, dl_deadlock *deadlock)
 {
     size_t count = deadlock->transactions.count;
@@ -107,7 +114,10 @@ void dl_identify(dl_arena *arena, dl_deadlock *deadlock)
     bool sparse = true;
     for (size_t i = 0; i < count; i++) {
         dl_transaction *member = &deadlock->transactions.items[i];
-        member->normalised = dl_sql_normalise(arena, member->statement, member->statement_cut);
+        member->normalised =
+            i > 0 && run_the_same(member, member - 1)
+                ? member[-1].normalised
+                : dl_sql_normalise(arena, member->statement, member->statement_cut);
         kinds[i] = member_kind(member);
         event += member_event(member, kinds[i]);
         sparse &= member->query_id == DL_UNKNOWN;

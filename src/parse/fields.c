@@ -12,25 +12,23 @@ enum { TOTAL = 1, EXTERNAL };
 DL_PHRASE(field_end, "\\G" FIELD_END);
 DL_PHRASE(respaced_field_end, "\\G[^\\n]{0,64}?(?:\\n(?! \\d++:)[^\\n]{0,64}?)?" FIELD_END);
 
-#define INLINE static inline __attribute__((always_inline))
-
 typedef struct {
     const char *at, *end;
 } cursor;
 
-INLINE dl_str rest_of(cursor c)
+DL_INLINE dl_str rest_of(cursor c)
 {
     return (dl_str){c.at, (size_t)(c.end - c.at)};
 }
 
-INLINE void skip_space(cursor *c)
+DL_INLINE void skip_space(cursor *c)
 {
     while (c->at < c->end && (uint8_t)*c->at <= ' ')
         c->at++;
 }
 
 /* `word` is in lower case. */
-INLINE bool take(cursor *c, dl_str word)
+DL_INLINE bool take(cursor *c, dl_str word)
 {
     skip_space(c);
     if (rest_of(*c).size < word.size)
@@ -42,7 +40,7 @@ INLINE bool take(cursor *c, dl_str word)
     return true;
 }
 
-INLINE int64_t take_number(cursor *c)
+DL_INLINE int64_t take_number(cursor *c)
 {
     enum { TOO_LARGE = 1000000 };
     skip_space(c);
@@ -53,7 +51,7 @@ INLINE int64_t take_number(cursor *c)
     return c->at > start ? number : DL_UNKNOWN;
 }
 
-INLINE bool take_bytes(cursor *c, dl_field *field)
+DL_INLINE bool take_bytes(cursor *c, dl_field *field)
 {
     enum { DIGIT = 16 };
     /* clang-format off */
@@ -92,7 +90,7 @@ static size_t read_odd_end(dl_str rest, size_t after_asc, dl_field *field)
 }
 
 /* The `asc` part can hold ";;", so it is skipped by its length, unless a paste changed that. */
-INLINE bool take_end(cursor *c, dl_field *field)
+DL_INLINE bool take_end(cursor *c, dl_field *field)
 {
     dl_str rest = rest_of(*c);
     size_t after_asc = sizeof " asc " - 1 + field->size;
@@ -104,7 +102,7 @@ INLINE bool take_end(cursor *c, dl_field *field)
     return size > 0 ? field->total >= (int64_t)field->size : field->size != LONGEST_PRINTED;
 }
 
-INLINE bool take_valueless(cursor *c, dl_field *field)
+DL_INLINE bool take_valueless(cursor *c, dl_field *field)
 {
     if (!take(c, DL_S("sql")))
         return false;
@@ -117,7 +115,7 @@ INLINE bool take_valueless(cursor *c, dl_field *field)
 }
 
 /* A person's note can stand between two fields. */
-INLINE bool take_position(cursor *c, int64_t position)
+DL_INLINE bool take_position(cursor *c, int64_t position)
 {
     dl_str near = dl_slice(rest_of(*c), 0, dl_min(rest_of(*c).size, DL_LONGEST_NOTE));
     if (take_number(c) == position && take(c, DL_S(":")))

@@ -19,7 +19,7 @@ static dl_str unquote(dl_arena *arena, dl_str name)
         return dl_find(&requoted, name, 0, &match) ? dl_group(&match, 1) : name;
     char last = name.data[name.size - 1];
     if ((quote != '`' && quote != '"') || last != quote) /* Markdown can eat one of a pair */
-        return memchr(name.data + 1, '`', name.size - 2)
+        return (quote != '`' && last != '`') || memchr(name.data + 1, '`', name.size - 2)
                    ? name
                    : dl_slice(name, quote == '`', name.size - (last == '`'));
     name = dl_slice(name, 1, name.size - 1);
@@ -31,11 +31,18 @@ static dl_str unquote(dl_arena *arena, dl_str name)
     return dl_text(&out);
 }
 
+/* Verbatim, it stands in backticks and holds none. */
+static inline dl_str table_name(dl_arena *arena, const dl_token *token, size_t group)
+{
+    dl_str name = dl_token_text(token, group);
+    return token->verbatim ? dl_slice(name, 1, name.size - 1) : unquote(arena, name);
+}
+
 static void read_names(dl_arena *arena, const dl_token *token, dl_lock *lock)
 {
     lock->index = unquote(arena, dl_token_text(token, DL_LOCK_INDEX));
-    lock->schema = unquote(arena, dl_token_text(token, DL_LOCK_SCHEMA));
-    lock->table = unquote(arena, dl_token_text(token, DL_LOCK_TABLE));
+    lock->schema = table_name(arena, token, DL_LOCK_SCHEMA);
+    lock->table = table_name(arena, token, DL_LOCK_TABLE);
 
     /* MySQL 5.0 prints `db/t`. */
     dl_str path = lock->schema.data ? DL_NULL : lock->table;

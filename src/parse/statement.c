@@ -109,15 +109,38 @@ static bool starts_line(dl_str text, size_t at)
     return at == 0 || text.data[at - 1] == '\n';
 }
 
-static bool has_slashes(dl_str text)
+/* Whether what follows, from the start of a line on, is no longer the statement. */
+static bool ends_statement(dl_str statement, size_t at, bool annotated)
 {
-    return memchr(text.data, '/', text.size) != NULL && dl_contains(text, DL_S("//"));
+    return at > 0 && (dl_find(&sentence, statement, at, NULL) ||
+                      dl_find(&end_of_quotation, statement, at, NULL) ||
+                      (annotated && dl_find(&loose_prose, statement, at, NULL)));
+}
+
+static bool contains(dl_str text, dl_str part)
+{
+    return memchr(text.data, part.data[0], text.size) != NULL && dl_contains(text, part);
+}
+
+/* A look at each line's start spares most statements a reading of all their tokens. */
+static bool may_have_notes(dl_str statement)
+{
+    size_t end = dl_line_end(statement, 0);
+    if (contains(statement, DL_S("//")) || statement.size <= sizeof "………")
+        return true;
+    if (end == statement.size)
+        return false;
+    for (size_t at = 0; at < statement.size; at = dl_line_end(statement, at)) {
+        at = dl_skip_space(statement, at);
+        if (ends_statement(statement, at, false) || dl_find(&filler, statement, at, NULL))
+            return true;
+    }
+    return contains(statement, DL_S("<--"));
 }
 
 dl_str dl_without_notes(dl_str statement, bool annotated)
 {
-    if (!annotated && dl_line_end(statement, 0) == statement.size && !has_slashes(statement) &&
-        statement.size > sizeof "………")
+    if (!annotated && !may_have_notes(statement))
         return statement;
     size_t end = 0;
     dl_str rest = statement;
@@ -125,10 +148,7 @@ dl_str dl_without_notes(dl_str statement, bool annotated)
         size_t at = (size_t)(token.text.data - statement.data);
         bool first_on_line = starts_line(statement, at);
         dl_match note;
-        if (first_on_line && at > 0 &&
-            (dl_find(&sentence, statement, at, NULL) ||
-             dl_find(&end_of_quotation, statement, at, NULL) ||
-             (annotated && dl_find(&loose_prose, statement, at, NULL))))
+        if (first_on_line && ends_statement(statement, at, annotated))
             break;
         if ((first_on_line && dl_find(&filler, statement, at, &note)) ||
             (token.kind == DL_SQL_SYMBOL && dl_find(&remark, statement, at, &note)))
