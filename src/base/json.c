@@ -123,32 +123,27 @@ static bool needs_no_escape(dl_str text)
     return true;
 }
 
-/* With nothing to escape, cJSON need not look at each byte again. */
-static void add_quoted(cJSON *parent, const char *name, dl_str text)
+/* With nothing to escape, cJSON need not look at each byte again. Gives whether all is plain. */
+DL_INLINE bool quote(char *quoted, dl_str text)
 {
-    char *quoted = add_node(parent, name, cJSON_Raw, text.size + 3)->valuestring;
     quoted[0] = '"';
     memcpy(quoted + 1 + text.size, "\"", 2);
-    memcpy(quoted + 1, text.data, text.size);
+    return dl_copy_plain(quoted + 1, text);
 }
 
-static __attribute__((noinline)) void add_unusual(cJSON *parent, const char *name, dl_str text)
+static __attribute__((noinline)) void leave_to_cjson(cJSON *node, dl_str text)
 {
     if (needs_no_escape(text))
-        add_quoted(parent, name, text);
-    else
-        add_node(parent, name, cJSON_String, 0)->valuestring =
-            (char *)without_nul(dl_valid_utf8(current, text)).data;
+        return;
+    node->type ^= cJSON_Raw | cJSON_String;
+    node->valuestring = (char *)without_nul(dl_valid_utf8(current, text)).data;
 }
 
 void dl_json_add_text(cJSON *parent, const char *name, dl_str text)
 {
-    if (text.data == NULL)
-        dl_json_add_null(parent, name);
-    else if (dl_plain_length(text) == text.size)
-        add_quoted(parent, name, text);
-    else
-        add_unusual(parent, name, text);
+    cJSON *node = add_node(parent, name, text.data ? cJSON_Raw : cJSON_NULL, text.size + 3);
+    if (text.data != NULL && !quote(node->valuestring, text))
+        leave_to_cjson(node, text);
 }
 
 void dl_json_add_word(cJSON *parent, const char *name, const char *word)

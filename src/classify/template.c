@@ -33,7 +33,7 @@ static const struct slot {
 static const struct slot *slot_named(dl_str name)
 {
     const struct slot *slot = slots;
-    while (!dl_equal(slot->name, name))
+    while (slot->name.data[0] != name.data[0] || !dl_equal(slot->name, name))
         slot++;
     return slot;
 }
@@ -51,16 +51,19 @@ static void add_name(dl_buf *out, dl_str name, dl_str suffix, bool sql)
     dl_add_char(out, '`');
 }
 
-/* False if a fact is not known. */
-static bool fill(dl_buf *out, const char *text, const dl_facts *facts, bool sql)
+/* `open` is the first brace of `text`, or its end. False if a fact is not known. */
+static bool fill(dl_buf *out, const char *text, const char *open, const dl_facts *facts, bool sql)
 {
     bool known = true;
-    for (const char *open; (open = strchr(text, '{')) != NULL;) {
+    for (;; open = strchrnul(text, '{')) {
         dl_add(out, (dl_str){text, (size_t)(open - text)});
+        if (*open == '\0')
+            return known;
         const char *end = open + 1;
         while (*end >= 'a' && *end != '}')
             end++;
-        text = strchr(end, '}') + 1;
+        for (text = end; *text++ != '}';)
+            continue;
         const struct slot *slot = slot_named((dl_str){open + 1, (size_t)(end - open - 1)});
         dl_str value = *(const dl_str *)((const char *)facts + slot->offset);
         known &= value.data != NULL;
@@ -72,24 +75,23 @@ static bool fill(dl_buf *out, const char *text, const dl_facts *facts, bool sql)
         else
             dl_add(out, value);
     }
-    dl_add_cstr(out, text);
-    return known;
 }
 
 void dl_add_prose(dl_buf *out, const char *template, const dl_facts *facts)
 {
-    fill(out, template, facts, false);
+    fill(out, template, strchrnul(template, '{'), facts, false);
 }
 
 static dl_str filled(dl_arena *arena, const char *template, const dl_facts *facts, bool sql)
 {
-    enum { ROOM_FOR_FACTS = 100 };
-    dl_str text = dl_cstr(template);
-    if (template == NULL || memchr(text.data, '{', text.size) == NULL)
-        return text;
-    dl_buf out = {arena};
-    dl_reserve(&out, text.size + ROOM_FOR_FACTS);
-    return fill(&out, template, facts, sql) || !sql ? dl_text(&out) : DL_NULL;
+    enum { USUAL_BYTES = 200 };
+    if (template == NULL)
+        return DL_NULL;
+    const char *open = strchrnul(template, '{');
+    if (*open == '\0')
+        return (dl_str){template, (size_t)(open - template)};
+    dl_buf out = {arena, dl_alloc_uninitialised(arena, USUAL_BYTES), .capacity = USUAL_BYTES};
+    return fill(&out, template, open, facts, sql) || !sql ? dl_text(&out) : DL_NULL;
 }
 
 dl_str dl_prose(dl_arena *arena, const char *template, const dl_facts *facts)

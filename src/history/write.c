@@ -150,7 +150,8 @@ static const char *printed_lock(writer *self, const dl_lock *lock)
 {
     for (size_t i = 0; i < dl_min(self->count, RECENT); i++) {
         const dl_lock *other = self->recent[i].lock;
-        if (same_record(other->records.items, lock->records.items) &&
+        if (other->mode == lock->mode && other->scope == lock->scope && /* the usual differences */
+            same_record(other->records.items, lock->records.items) &&
             same_members(dl_lock_members, other, lock))
             return self->recent[i].json;
     }
