@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include <sanitizer/asan_interface.h>
+
 /* For what is small once its arguments are constants, which compilers do not foresee. */
 #define DL_INLINE static inline __attribute__((always_inline))
 
@@ -19,9 +21,26 @@ typedef struct {
 /* realloc that cannot fail, for the little that outlives an arena. */
 void *dl_realloc(void *memory, size_t size) __attribute__((returns_nonnull));
 
-void *dl_alloc_uninitialised(dl_arena *arena, size_t size) __attribute__((returns_nonnull));
+void dl_arena_grow(dl_arena *arena, size_t least) __attribute__((cold));
+
+__attribute__((returns_nonnull)) DL_INLINE void *dl_alloc_uninitialised(dl_arena *arena,
+                                                                        size_t size)
+{
+    size_t aligned = (size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
+    if (aligned >= (uintptr_t)arena->end - (uintptr_t)arena->next)
+        dl_arena_grow(arena, aligned);
+    void *memory = arena->next;
+    arena->next += aligned;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
+    return memory;
+}
+
 /* Zeroed. */
-void *dl_alloc(dl_arena *arena, size_t size) __attribute__((returns_nonnull));
+DL_INLINE void *dl_alloc(dl_arena *arena, size_t size)
+{
+    return memset(dl_alloc_uninitialised(arena, size), 0, size);
+}
+
 #define DL_NEW(arena, type) ((type *)dl_alloc(arena, sizeof(type)))
 
 /* Ends every allocation but keeps a block for reuse. */

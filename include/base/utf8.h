@@ -18,13 +18,15 @@ static inline bool dl_is_plain(uint8_t c)
 }
 
 typedef uint64_t dl_words __attribute__((vector_size(16)));
+typedef uint8_t dl_unsigned_bytes __attribute__((vector_size(16)));
 typedef int8_t dl_bytes __attribute__((vector_size(16)));
 
 /* Zero where the byte is plain. */
 DL_INLINE dl_words dl_odd_bytes(dl_words block)
 {
     dl_bytes all = (dl_bytes)block;
-    return (dl_words)((all < ' ') | (all > '~') | (all == '"') | (all == '\\'));
+    dl_bytes next = (dl_bytes)((dl_unsigned_bytes)block + 1); /* negative from DEL on */
+    return (dl_words)((next <= ' ') | (all == '"') | (all == '\\'));
 }
 
 /* The first and the last `size` bytes of a text, 8 at most of each, filled up with spaces. */

@@ -30,6 +30,8 @@ typedef enum { DL_JOURNAL_OPEN, DL_JOURNAL_BUSY, DL_JOURNAL_FAILED } dl_journal_
 
 /* Busy while another process collects this source into this history. It always needs closing. */
 dl_journal_opening dl_journal_open(dl_journal *journal, const dl_job *job, dl_error *err);
+/* Starts to look an id up, so that dl_journal_has need not wait for memory. */
+void dl_journal_expect(const dl_journal *journal, dl_str id);
 /* Whether the history has the deadlock that the source has just given. */
 bool dl_journal_has(dl_journal *journal, dl_str id);
 /* The source has given all that it has, so what it has not given again will not come. */

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <sanitizer/asan_interface.h>
-
 enum { FIRST_BLOCK = 32 * 1024, LARGEST_BLOCK = 2 * 1024 * 1024 };
 
 struct dl_arena_block {
@@ -34,29 +32,13 @@ static void start_block(dl_arena *arena, struct dl_arena_block *block)
     ASAN_POISON_MEMORY_REGION(block->bytes, block->size);
 }
 
-__attribute__((noinline)) static void add_block(dl_arena *arena, size_t least)
+void dl_arena_grow(dl_arena *arena, size_t least)
 {
     size_t size = arena->blocks ? dl_min(arena->blocks->size * 2, LARGEST_BLOCK) : FIRST_BLOCK;
     size = dl_max(size, least);
     struct dl_arena_block *block = dl_realloc(NULL, sizeof *block + size);
     *block = (struct dl_arena_block){arena->blocks, size};
     start_block(arena, block);
-}
-
-void *dl_alloc_uninitialised(dl_arena *arena, size_t size)
-{
-    size_t aligned = (size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
-    if (arena->next == NULL || aligned > (size_t)(arena->end - arena->next))
-        add_block(arena, aligned);
-    void *memory = arena->next;
-    arena->next += aligned;
-    ASAN_UNPOISON_MEMORY_REGION(memory, size);
-    return memory;
-}
-
-void *dl_alloc(dl_arena *arena, size_t size)
-{
-    return memset(dl_alloc_uninitialised(arena, size), 0, size);
 }
 
 static void free_blocks(struct dl_arena_block *block)

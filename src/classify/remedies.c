@@ -197,8 +197,12 @@ static const remedy *const rankings[DL_NO_PATTERN + 1][10] = {
 
 static void add(dl_arena *arena, const remedy *cure, const dl_facts *facts, dl_remedies *remedies)
 {
-    *DL_PUSH(arena, *remedies) = (dl_remedy){dl_cstr(cure->id), dl_prose(arena, cure->text, facts),
-                                             dl_cstr(cure->cost), dl_sql(arena, cure->sql, facts)};
+    dl_remedy *added = DL_PUSH(arena, *remedies);
+    added->id = dl_cstr(cure->id);
+    added->text = dl_prose(arena, cure->text, facts);
+    added->cost = dl_cstr(cure->cost);
+    added->sql = dl_sql(arena, cure->sql, facts);
+    added->generic = added->text.data == cure->text && added->sql.data == cure->sql;
 }
 
 void dl_add_remedies(dl_arena *arena, dl_pattern pattern, const dl_facts *facts, bool all,

@@ -81,10 +81,10 @@ static bool add_deadlock(pass *p, dl_found *found, dl_error *err)
     deadlock->source.line = p->tail.newlines + 1;
     dl_arena_reset(&p->scratch);
     dl_link_analyse(reader->link, &p->scratch, deadlock, is_recent(&p->tail));
-    if (dl_journal_has(reader->journal, deadlock->id))
-        return true;
+    dl_journal_expect(reader->journal, deadlock->id);
     dl_describe(&p->scratch, deadlock, &reader->link->how);
-    return dl_journal_add(reader->journal, &p->scratch, deadlock, err);
+    return dl_journal_has(reader->journal, deadlock->id) ||
+           dl_journal_add(reader->journal, &p->scratch, deadlock, err);
 }
 
 /* Takes what starts before `done`, and moves the mark there. */

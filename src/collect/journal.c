@@ -113,6 +113,11 @@ dl_journal_opening dl_journal_open(dl_journal *journal, const dl_job *job, dl_er
     return ok ? DL_JOURNAL_OPEN : DL_JOURNAL_FAILED;
 }
 
+void dl_journal_expect(const dl_journal *journal, dl_str id)
+{
+    dl_map_prefetch(&journal->written, dl_hash(id, 0));
+}
+
 bool dl_journal_has(dl_journal *journal, dl_str id)
 {
     bool *awaited = dl_map_get(&journal->written, dl_hash(id, 0));

@@ -67,7 +67,9 @@ static void add_member(dl_arena *arena, cJSON *object, const dl_member *member, 
     }
 }
 
-static cJSON *fill(dl_arena *arena, cJSON *object, const dl_member *members, const void *model)
+/* Most members take fewer instructions than a call does. */
+__attribute__((flatten, noinline)) static cJSON *fill(dl_arena *arena, cJSON *object,
+                                                      const dl_member *members, const void *model)
 {
     for (const dl_member *member = members; member->name != NULL; member++) {
         const void *value = (const char *)model + member->offset;
@@ -231,6 +233,37 @@ static void add_edge(dl_arena *arena, cJSON *edges, const dl_deadlock *deadlock,
     fill(arena, object, dl_edge_members, edge);
 }
 
+/* A constant is printed once in each thread. NULL for any other remedy. */
+static const char *printed_remedy(dl_arena *arena, const dl_remedy *remedy)
+{
+    static _Thread_local struct {
+        const char *text;
+        char json[512];
+    } printed[32];
+    for (size_t i = 0; remedy->generic && i < DL_COUNT(printed); i++) {
+        if (printed[i].text == NULL) {
+            dl_str json = dl_cstr(
+                dl_json_part(fill(arena, dl_json_new_object(arena), dl_remedy_members, remedy)));
+            if (json.size >= sizeof printed[i].json)
+                return json.data;
+            memcpy(printed[i].json, json.data, json.size);
+            printed[i].text = remedy->text.data;
+        }
+        if (printed[i].text == remedy->text.data)
+            return printed[i].json;
+    }
+    return NULL;
+}
+
+static void add_remedy(dl_arena *arena, cJSON *remedies, const dl_remedy *remedy)
+{
+    const char *json = printed_remedy(arena, remedy);
+    if (json != NULL)
+        dl_json_add_part(remedies, NULL, json);
+    else
+        add_object(arena, remedies, NULL, dl_remedy_members, remedy);
+}
+
 static void add_diagnosis(dl_arena *arena, cJSON *parent, const dl_diagnosis *diagnosis)
 {
     cJSON *object = add_object(arena, parent, "diagnosis", dl_diagnosis_members, diagnosis);
@@ -242,7 +275,7 @@ static void add_diagnosis(dl_arena *arena, cJSON *parent, const dl_diagnosis *di
     }
     cJSON *remedies = dl_json_add_array(object, "remedies");
     DL_EACH (remedy, diagnosis->remedies)
-        add_object(arena, remedies, NULL, dl_remedy_members, remedy);
+        add_remedy(arena, remedies, remedy);
 }
 
 static cJSON *tree_of(dl_arena *arena, const dl_deadlock *deadlock)

@@ -239,11 +239,12 @@ __attribute__((always_inline)) inline dl_sql_token dl_sql_next(dl_str *rest)
 
 dl_sql_token dl_sql_next_code(dl_str *rest)
 {
-    dl_sql_token token;
-    do
-        token = dl_sql_next(rest);
-    while (token.kind == DL_SQL_COMMENT);
-    return token;
+    while (true) {
+        /* Returned member by member: a copy of the whole would wait for their stores. */
+        const dl_sql_token token = dl_sql_next(rest);
+        if (token.kind != DL_SQL_COMMENT)
+            return (dl_sql_token){token.kind, {token.text.data, token.text.size}, token.open};
+    }
 }
 
 bool dl_sql_is(dl_sql_token token, const char *word)
