@@ -17,6 +17,7 @@ add_project_arguments(
     '-Wformat-security', # input must never be a format
     '-Wmissing-prototypes', # whatever no header names is static
     '-Wno-missing-field-initializers', # tables rely on the rest being zero
+    '-fno-plt', # a deadlock takes hundreds of short calls into the C library
     '-fno-tree-slp-vectorize', # loading a pointer and a size as one vector stalls on their stores
     '-mstringop-strategy=libcall', # rep stos is slow for structs of a few hundred bytes
   ),

@@ -23,7 +23,8 @@ typedef struct {
     dl_map written; /* ids, each with whether the source has yet to give it again */
     size_t awaited; /* how many it has; the state cannot move on without them */
     int64_t committed_at;
-    bool broken; /* a write failed: only a new journal can tell what was kept */
+    size_t uncommitted; /* bytes */
+    bool broken;        /* a write failed: only a new journal can tell what was kept */
 } dl_journal;
 
 typedef enum { DL_JOURNAL_OPEN, DL_JOURNAL_BUSY, DL_JOURNAL_FAILED } dl_journal_opening;
@@ -40,6 +41,8 @@ void dl_journal_caught_up(dl_journal *journal);
 bool dl_journal_add(dl_journal *journal, dl_arena *arena, dl_deadlock *deadlock, dl_error *err);
 /* Lets readers of the history see all that was added. */
 bool dl_journal_flush(dl_journal *journal, dl_error *err);
+/* Whether a long reading should commit now. */
+bool dl_journal_due(const dl_journal *journal);
 /* The state's place in the source must lie just after the last deadlock that was added. */
 bool dl_journal_commit(dl_journal *journal, dl_error *err);
 void dl_journal_close(dl_journal *journal);

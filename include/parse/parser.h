@@ -8,6 +8,12 @@ enum { DL_MOST_MEMBERS = 10000 };
 /* A report is over when this much other text follows it. */
 enum { DL_LONGEST_INTERRUPTION = 64 * 1024 };
 
+/* A record, and all of its lines as a server printed them. */
+typedef struct {
+    dl_str lines;
+    dl_record record;
+} dl_printed_record;
+
 typedef struct {
     dl_arena *arena;
     dl_str text;
@@ -19,10 +25,11 @@ typedef struct {
 
     dl_draft draft;
     bool starred;          /* its headings kept their asterisks */
-    dl_heading section; /* the lock heading in force */
+    dl_heading section;    /* the lock heading in force */
     int64_t section_owner; /* the number in that heading */
     dl_lock *lock;         /* records belong to this one */
     size_t lock_member;
+    dl_printed_record first_record, latest_record;
 
     bool elsewhere; /* these lines belong to no deadlock */
     bool finished;  /* a draft has ended */

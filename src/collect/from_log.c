@@ -10,7 +10,6 @@
 
 /* A server writes a report in one go, so one that has not grown for this long is finished. */
 #define QUIET (300 * DL_MILLISECOND)
-#define COMMIT_EVERY DL_SECOND
 
 enum { LONGEST_REPORT = 64 * 1024 * 1024, RECENT_BYTES = 256 * 1024 };
 enum { ENOUGH_TO_JUDGE = 4096, MOST_WARNINGS = 10 };
@@ -116,8 +115,8 @@ static bool take_certain(pass *p, dl_error *err)
     dl_ending ending = text.size > LONGEST_REPORT ? DL_INPUT_ENDS : DL_MORE_FOLLOWS;
     dl_batch batch = {0};
     size_t done = dl_read_text(&p->arena, text, ending, &batch);
-    return take(p, &batch, done, err) && (dl_steady_time() < journal->committed_at + COMMIT_EVERY ||
-                                          dl_journal_commit(journal, err));
+    return take(p, &batch, done, err) &&
+           (!dl_journal_due(journal) || dl_journal_commit(journal, err));
 }
 
 /* A downloaded log may lack its last newline for good. */

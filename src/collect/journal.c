@@ -10,7 +10,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { FLUSH_SIZE = 256 * 1024, MOST_IDS = 500 * 1000 };
+enum { FLUSH_SIZE = 256 * 1024, MOST_UNCOMMITTED = 64 * 1024 * 1024, MOST_IDS = 500 * 1000 };
 
 static void recall_recent(dl_journal *journal)
 {
@@ -143,6 +143,7 @@ bool dl_journal_flush(dl_journal *journal, dl_error *err)
 {
     dl_str lines = dl_text(&journal->lines);
     journal->lines.size = 0;
+    journal->uncommitted += lines.size;
     return unless_broken(journal,
                          lines.size == 0 || dl_appender_write(&journal->appender, lines, err));
 }
@@ -162,6 +163,13 @@ bool dl_journal_add(dl_journal *journal, dl_arena *arena, dl_deadlock *deadlock,
     return journal->lines.size < FLUSH_SIZE || dl_journal_flush(journal, err);
 }
 
+/* What is not yet synced fills the page cache. */
+bool dl_journal_due(const dl_journal *journal)
+{
+    return journal->uncommitted >= MOST_UNCOMMITTED ||
+           dl_steady_time() >= journal->committed_at + DL_SECOND;
+}
+
 bool dl_journal_commit(dl_journal *journal, dl_error *err)
 {
     const dl_job *job = journal->job;
@@ -169,6 +177,7 @@ bool dl_journal_commit(dl_journal *journal, dl_error *err)
     journal->committed_at = dl_steady_time();
     if (!dl_journal_flush(journal, err))
         return false;
+    journal->uncommitted = 0;
     if (journal->awaited == 0) {
         bool synced = !state->appending || dl_appender_sync(&journal->appender, err);
         state->appending = false;

@@ -135,8 +135,23 @@ static bool statement_is_sure(const dl_parser *p, const dl_transaction *member)
             !dl_ends_in_quote_or_comment(member->statement));
 }
 
+/* A report prints each contested record twice, as awaited and as held. One follows the other, or
+ * they are its first and its last. Gives where the lock goes on. */
+static size_t take_repeated_record(dl_parser *p, size_t at)
+{
+    dl_str rest = dl_after(p->text, at);
+    const dl_printed_record *known =
+        dl_starts(rest, p->latest_record.lines) ? &p->latest_record : &p->first_record;
+    if (known->lines.size == 0 || (known == &p->first_record && !dl_starts(rest, known->lines)))
+        return at;
+    *DL_PUSH(p->arena, p->lock->records) = known->record;
+    p->last_end = at + known->lines.size - known->record.dump.size - 1;
+    return at + known->lines.size - 1;
+}
+
 void dl_on_lock(dl_parser *p)
 {
+    size_t end = p->token.match.end;
     dl_transaction *member = NULL;
     if (dl_is_drafting(p))
         member = dl_member_numbered(p, p->section != DL_NO_HEADING ? p->section_owner : DL_UNKNOWN);
@@ -149,20 +164,34 @@ void dl_on_lock(dl_parser *p)
         dl_read_lock(p->arena, &p->token, p->lock);
         p->lock->waiting = p->lock->waiting || p->lock == member->waits;
         p->lock_member = (size_t)(member - p->draft.deadlock.transactions.items);
-        expect_line_end(p, p->token.match.start, p->token.match.end);
+        expect_line_end(p, p->token.match.start, end);
+        end = take_repeated_record(p, end);
     }
-    dl_advance(p, p->token.match.end);
+    dl_advance(p, end);
+}
+
+/* With the newlines around it. */
+static void remember_record(dl_parser *p, const dl_record *record, size_t start, size_t end)
+{
+    if (end == p->text.size || p->text.data[start - 1] != '\n' || p->text.data[end] != '\n')
+        return;
+    p->latest_record = (dl_printed_record){dl_slice(p->text, start - 1, end + 1), *record};
+    if (p->first_record.lines.size == 0)
+        p->first_record = p->latest_record;
 }
 
 void dl_on_record(dl_parser *p)
 {
     dl_record unowned, *record = p->lock ? DL_PUSH(p->arena, p->lock->records) : &unowned;
-    size_t start = p->token.match.start, line_end = p->token.match.end;
     dl_dump_state state = dl_read_record(p->text, &p->token, record);
+    size_t start = p->token.match.start, line_end = p->token.match.end,
+           end = line_end + record->dump.size;
     if (p->lock != NULL) {
         expect_line_end(p, start, line_end);
         p->draft.places.items[p->lock_member].lacks_fields |= state >= DL_DUMP_UNFINISHED;
         p->draft.damaged |= state == DL_DUMP_RESPACED || state == DL_DUMP_PARTIAL;
+        if (p->token.verbatim && state == DL_DUMP_AS_PRINTED)
+            remember_record(p, record, start, end);
     }
-    dl_advance(p, line_end + record->dump.size);
+    dl_advance(p, end);
 }
