@@ -10,7 +10,7 @@ typedef struct {
     dl_arena *arena;
     struct printed {
         const dl_lock *lock;
-        const char *json;
+        const char *json, *records;
     } recent[RECENT];
     size_t count;
 } writer;
@@ -140,25 +140,41 @@ static bool same_record(const dl_record *a, const dl_record *b)
            same_values(a->key, b->key) && same_values(a->row, b->row);
 }
 
-static cJSON *fill_lock(dl_arena *arena, cJSON *object, const dl_lock *lock)
+static cJSON *fill_records(dl_arena *arena, cJSON *records, const dl_lock *lock)
 {
-    cJSON *records = dl_json_add_array(fill(arena, object, dl_lock_members, lock), "records");
     DL_EACH (record, lock->records)
         add_record(arena, records, record);
+    return records;
+}
+
+static cJSON *fill_lock(dl_arena *arena, cJSON *object, const dl_lock *lock)
+{
+    fill_records(arena, dl_json_add_array(fill(arena, object, dl_lock_members, lock), "records"),
+                 lock);
     return object;
 }
 
 static const char *printed_lock(writer *self, const dl_lock *lock)
 {
+    dl_arena *arena = self->arena;
+    const char *records = NULL;
     for (size_t i = 0; i < dl_min(self->count, RECENT); i++) {
-        const dl_lock *other = self->recent[i].lock;
-        if (other->mode == lock->mode && other->scope == lock->scope && /* the usual differences */
-            same_record(other->records.items, lock->records.items) &&
-            same_members(dl_lock_members, other, lock))
-            return self->recent[i].json;
+        const struct printed *other = &self->recent[i];
+        if (other->records != records &&
+            !same_record(other->lock->records.items, lock->records.items))
+            continue;
+        records = other->records;
+        if (other->lock->mode == lock->mode &&
+            other->lock->scope == lock->scope && /* the usual differences */
+            same_members(dl_lock_members, other->lock, lock))
+            return other->json;
     }
-    const char *json = dl_json_part(fill_lock(self->arena, dl_json_new_object(self->arena), lock));
-    self->recent[self->count++ % RECENT] = (struct printed){lock, json};
+    if (records == NULL)
+        records = dl_json_part(fill_records(arena, dl_json_new_array(arena), lock));
+    cJSON *object = fill(arena, dl_json_new_object(arena), dl_lock_members, lock);
+    dl_json_add_part(object, "records", records);
+    const char *json = dl_json_part(object);
+    self->recent[self->count++ % RECENT] = (struct printed){lock, json, records};
     return json;
 }
 
