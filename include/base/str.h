@@ -39,7 +39,8 @@ static inline dl_str dl_after(dl_str text, size_t from)
 
 static inline bool dl_equal(dl_str a, dl_str b)
 {
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+    return a.size == b.size &&
+           (a.size == 0 || a.data == b.data || memcmp(a.data, b.data, a.size) == 0);
 }
 
 static inline bool dl_starts(dl_str text, dl_str start)

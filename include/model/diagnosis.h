@@ -23,7 +23,8 @@ typedef DL_LIST(dl_remedy) dl_remedies;
 typedef struct {
     dl_str pattern; /* "unknown" when no rule fits */
     dl_confidence confidence;
-    dl_strs constraints; /* the foreign keys that may have taken the lock */
+    dl_strs constraints;            /* the foreign keys that may have taken the lock */
+    struct dl_reasoning *reasoning; /* the classifier's own, for the prose; NULL in a history */
 
     /* Prose. `headline` is DL_NULL until it is written. Names in it stand in backticks. */
     dl_str headline;

@@ -68,12 +68,28 @@ static void add_alternatives(const dl_cycle *cycle, const dl_finding *finding,
     }
 }
 
+/* A history keeps only the verdict, and redaction replaces the texts that the reasoning quotes. */
+static dl_reasoning reasoning_of(dl_arena *arena, dl_deadlock *deadlock, const dl_schema *schema)
+{
+    dl_reasoning how;
+    if (deadlock->diagnosis.reasoning != NULL && !deadlock->redacted) {
+        how = *deadlock->diagnosis.reasoning;
+        how.cycle.arena = arena;
+        how.cycle.deadlock = deadlock;
+    } else {
+        how.cycle = dl_study(arena, deadlock, schema);
+        how.finding = dl_uphold(&how.cycle, dl_pattern_named(deadlock->diagnosis.pattern));
+    }
+    return how;
+}
+
 void dl_explain(dl_arena *arena, dl_deadlock *deadlock, const dl_schema *schema)
 {
+    dl_reasoning how = reasoning_of(arena, deadlock, schema);
+    dl_cycle cycle = how.cycle;
+    dl_finding finding = how.finding;
     dl_diagnosis *diagnosis = &deadlock->diagnosis;
     *diagnosis = (dl_diagnosis){diagnosis->pattern, diagnosis->confidence, diagnosis->constraints};
-    dl_cycle cycle = dl_study(arena, deadlock, schema);
-    dl_finding finding = dl_uphold(&cycle, dl_pattern_named(diagnosis->pattern));
     dl_facts facts = dl_gather_facts(&cycle, &finding);
 
     diagnosis->headline = headline(arena, &finding, &facts);

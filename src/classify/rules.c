@@ -283,14 +283,16 @@ dl_foreign_keys dl_suspect_keys(const dl_cycle *cycle, const dl_finding *finding
 
 void dl_classify(dl_arena *arena, dl_deadlock *deadlock, const dl_schema *schema)
 {
-    dl_cycle cycle = dl_study(arena, deadlock, schema);
-    dl_finding finding = dl_judge(&cycle);
+    dl_reasoning *how = dl_alloc_uninitialised(arena, sizeof *how);
+    how->cycle = dl_study(arena, deadlock, schema);
+    how->finding = dl_judge(&how->cycle);
     dl_diagnosis *diagnosis = &deadlock->diagnosis;
-    *diagnosis = (dl_diagnosis){dl_patterns[finding.pattern].id, finding.origin.confidence};
-    dl_foreign_keys keys = dl_suspect_keys(&cycle, &finding);
+    *diagnosis = (dl_diagnosis){dl_patterns[how->finding.pattern].id,
+                                how->finding.origin.confidence, .reasoning = how};
+    dl_foreign_keys keys = dl_suspect_keys(&how->cycle, &how->finding);
     DL_EACH (key, keys)
         *DL_PUSH(arena, diagnosis->constraints) = (*key)->name;
-    DL_EACH (party, cycle.parties)
+    DL_EACH (party, how->cycle.parties)
         if (party->took != NULL)
             party->took->took_lock = true;
 }

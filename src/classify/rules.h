@@ -11,6 +11,11 @@ typedef struct {
     dl_origin origin; /* of that lock */
 } dl_finding;
 
+typedef struct dl_reasoning {
+    dl_cycle cycle;
+    dl_finding finding;
+} dl_reasoning;
+
 /* What the first rule that fits finds. */
 dl_finding dl_judge(const dl_cycle *cycle);
 /* The finding for a verdict that is settled, perhaps on evidence that is no longer at hand. */
