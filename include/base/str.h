@@ -84,6 +84,8 @@ dl_str dl_trim(dl_str text);
 /* Trimmed, with one space for each run of white space. It is a copy only where it must be. */
 dl_str dl_squeeze(dl_arena *arena, dl_str text);
 
+/* The index of the first `c` from `at` on, or the size of the text. */
+size_t dl_index_of(dl_str text, char c, size_t at);
 /* The index of the newline that ends the line at `at`, or the size of the text. */
 size_t dl_line_end(dl_str text, size_t at);
 size_t dl_line_start(dl_str text, size_t at);

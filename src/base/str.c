@@ -40,14 +40,13 @@ dl_str dl_trim(dl_str text)
 dl_str dl_squeeze(dl_arena *arena, dl_str text)
 {
     text = dl_trim(text);
-    size_t at = 1;
-    while (at < text.size &&
-           ((uint8_t)text.data[at] > ' ' || (text.data[at] == ' ' && text.data[at - 1] != ' ')))
-        at++;
-    if (at >= text.size)
+    uint8_t loose = 0; /* with no early exit, the loop is vectorised */
+    for (size_t at = 1; at < text.size; at++)
+        loose |= (uint8_t)text.data[at] < (uint8_t)(' ' + (text.data[at - 1] == ' '));
+    if (!loose)
         return text;
     dl_buf out = {arena};
-    for (at = 0; at < text.size; at++)
+    for (size_t at = 0; at < text.size; at++)
         if (!dl_is_space(text.data[at]))
             dl_add_char(&out, text.data[at]);
         else if (!dl_is_space(text.data[at - 1]))
@@ -55,10 +54,15 @@ dl_str dl_squeeze(dl_arena *arena, dl_str text)
     return dl_text(&out);
 }
 
+size_t dl_index_of(dl_str text, char c, size_t at)
+{
+    const char *found = at < text.size ? memchr(text.data + at, c, text.size - at) : NULL;
+    return found ? (size_t)(found - text.data) : text.size;
+}
+
 size_t dl_line_end(dl_str text, size_t at)
 {
-    const char *newline = at < text.size ? memchr(text.data + at, '\n', text.size - at) : NULL;
-    return newline ? (size_t)(newline - text.data) : text.size;
+    return dl_index_of(text, '\n', at);
 }
 
 size_t dl_line_start(dl_str text, size_t at)

@@ -163,6 +163,7 @@ bool dl_unwrap_json(dl_rewrite *rewrite)
 /* A report line has commas, so CSV must quote it. The columns before it say which one it is. */
 DL_REGEX(quoted_column, "(?m)^((?:[^\"\\n,]*+,|\"[^\"\\n]*+\",){1,16}?)\"(?:[^\"]{0,200}?\\n)?"
                         "TRANSACTION [^\\n,]++, ++ACTIVE");
+DL_REGEX(quoted_cell, ",\"");
 DL_REGEX(cell, "\\G(?|\"((?:[^\"]++|\"\")*+)(?:\"|(\\z))|([^\",\\n]*+))(?:(,)|[^\\n]*+\\n?)");
 enum { CELL_TEXT = 1, CELL_UNFINISHED, CELL_COMMA };
 
@@ -170,7 +171,7 @@ bool dl_unwrap_csv(dl_rewrite *rewrite)
 {
     dl_str text = rewrite->from;
     dl_match found;
-    if (!dl_contains(text, DL_S(",\"")) || !dl_find(&quoted_column, text, 0, &found))
+    if (!dl_find(&quoted_cell, text, 0, NULL) || !dl_find(&quoted_column, text, 0, &found))
         return false;
     size_t wanted = 0, columns_end = found.offsets[3];
     for (size_t at = found.start; at < columns_end && dl_find(&cell, text, at, &found);

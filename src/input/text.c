@@ -76,9 +76,31 @@ static size_t read_damaged(reader *r, dl_str text, size_t start, dl_ending endin
     return start + done;
 }
 
-DL_REGEX(opening, "ransactions deadlock detected|LATEST DETECTED DEADLOCK|"
-                  "(?<![^\\n])(?:(TRANSACTION )|(Trx id counter ))");
-enum { HEADLESS = 1, TRANSACTION_LIST };
+/* Apart, PCRE2 scans for each a vector at a time. Together, it would go byte by byte. */
+DL_REGEX(opening, "ransactions deadlock detected|LATEST DETECTED DEADLOCK");
+DL_REGEX(telling_line, "(?<![^\\n])(?:(TRANSACTION )|(Trx id counter ))");
+
+/* A place where a report may start, or the transaction list of a status does. */
+typedef struct {
+    enum { OPENING, HEADLESS, TRANSACTION_LIST, NO_MORE } kind;
+    size_t start, end;
+} lead;
+
+static lead find_lead(dl_regex *regex, dl_str text, size_t at)
+{
+    dl_match found;
+    return dl_find(regex, text, at, &found) ? (lead){(int)found.groups - 1, found.start, found.end}
+                                            : (lead){NO_MORE, text.size, text.size};
+}
+
+/* `line` is the next telling line, kept between calls so that no text is searched twice. */
+static lead next_lead(dl_str text, size_t at, lead *line)
+{
+    if (line->start < at || line->end == 0)
+        *line = find_lead(&telling_line, text, at);
+    lead first = find_lead(&opening, dl_slice(text, 0, line->start), at);
+    return first.kind == OPENING ? first : *line;
+}
 
 static void append(reader *r, const dl_batch *more)
 {
@@ -89,32 +111,46 @@ static void append(reader *r, const dl_batch *more)
     r->batch->signs |= more->signs;
 }
 
+/* Where its line starts, or as much of a log prefix as can stand before it. */
+static size_t start_of(lead found, dl_str text, size_t done)
+{
+    enum { LONGEST_LOG_PREFIX = 128 };
+    size_t reach = found.start - dl_min(found.start - done, LONGEST_LOG_PREFIX);
+    return reach + dl_line_start(dl_after(text, reach), found.start - reach);
+}
+
+/* False if what starts there is damaged. Otherwise `intact` has what was found, and nothing else.
+ */
+static bool follow(reader *r, lead found, dl_str text, size_t start, dl_ending ending,
+                   dl_batch *intact, dl_progress *progress)
+{
+    enum { LONGEST_LEAD = 128 };
+    intact->found.count = intact->problems.count = 0;
+    if (found.kind != TRANSACTION_LIST) /* Windows line ends are mended first */
+        return text.data[dl_line_end(dl_slice(text, 0, dl_min(found.end + LONGEST_LEAD, text.size)),
+                                     found.end) -
+                         1] != '\r' &&
+               dl_parse_intact(r->arena, text, start, ending, intact, progress);
+    *progress = (dl_progress){dl_skip_transaction_list(text, found.end)};
+    return progress->end != found.end;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): through read_damaged */
 static size_t read_layer(reader *r, dl_str text, dl_ending ending)
 {
-    enum { LONGEST_LOG_PREFIX = 128 };
     size_t done = 0;
     bool damage_before = false; /* then a member may be the second half of a report */
     dl_batch intact = {0};
-    dl_match found;
-    for (size_t at = 0; dl_find(&opening, text, at, &found);) {
+    lead found, line = {0};
+    for (size_t at = 0; (found = next_lead(text, at, &line)).kind != NO_MORE;) {
         at = found.end;
-        size_t kind = found.groups - 1,
-               reach = found.start - dl_min(found.start - done, LONGEST_LOG_PREFIX);
-        size_t start = reach + dl_line_start(dl_after(text, reach), found.start - reach);
+        size_t start = start_of(found, text, done);
         dl_str before = dl_slice(text, done, start);
-        if (kind == HEADLESS && (damage_before || dl_may_hold_report(before))) {
-            damage_before = true;
+        dl_progress progress;
+        damage_before = (found.kind == HEADLESS && (damage_before || dl_may_hold_report(before))) ||
+                        !follow(r, found, text, start, ending, &intact, &progress);
+        if (damage_before)
             continue;
-        }
-        dl_progress progress = {kind == TRANSACTION_LIST ? dl_skip_transaction_list(text, at) : at};
-        intact.found.count = intact.problems.count = 0;
-        if (kind == TRANSACTION_LIST
-                ? progress.end == at
-                : !dl_parse_intact(r->arena, text, start, ending, &intact, &progress)) {
-            damage_before = true;
-            continue;
-        }
         if (dl_opens_html(before))
             break;
         read_damaged(r, dl_slice(text, 0, start), done, DL_INPUT_ENDS);
@@ -122,7 +158,6 @@ static size_t read_layer(reader *r, dl_str text, dl_ending ending)
         if (progress.paused)
             return progress.end;
         at = done = progress.end;
-        damage_before = false;
     }
     return read_damaged(r, text, done, ending);
 }

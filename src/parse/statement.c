@@ -22,13 +22,20 @@ bool dl_is_own_lock(const dl_token *lock, dl_str id)
            (dl_starts(id, DL_S("(")) && dl_equal(owner, DL_S("0")));
 }
 
+DL_PHRASE(log_level, "\\[(?:Note|Warning|ERROR|System|InnoDB|MY-\\d++)\\]");
+
+static bool has_log_message(dl_str text)
+{
+    return memchr(text.data, '[', text.size) != NULL && dl_find(&log_level, text, 0, NULL);
+}
+
 bool dl_line_after_statement(dl_str text, size_t start, dl_token *token)
 {
     dl_str near = dl_slice(text, 0, dl_min(start + STATEMENT_REACH, text.size));
     for (size_t at = start + 1; at < near.size; at = dl_line_end(near, at) + 1)
         if (dl_verbatim_token_at(text, at, token) ||
             (at > start + 1 && dl_token_at(text, at, token)))
-            return memchr(text.data + start, '[', at - start) == NULL; /* as in a log message */
+            return !has_log_message(dl_slice(text, start, at));
     return false;
 }
 

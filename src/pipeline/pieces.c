@@ -8,8 +8,10 @@
 /* A piece and what is parsed from it stay in a core's own cache. */
 enum { PIECE = 256 * 1024, CUT_WITHIN = 16 * 1024, MIB = 1024 * 1024 };
 
-DL_REGEX(between_reports, "\\*\\*\\* WE ROLL BACK TRANSACTION \\(\\d++\\)\\s*\\n\\K"
-                          "(?=[^\\n\"]*?\\] (?:InnoDB: )?Transactions deadlock detected)");
+DL_REGEX(between_reports,
+         "\\*\\*\\* WE ROLL BACK TRANSACTION \\(\\d++\\)\\s*\\n"
+         "(?:\\d{4}-(?!.*(?:\\*\\*\\*|deadlock detected)).*+\\n)*+\\K" /* other messages */
+         "(?=[^\\n\"]*?\\] (?:InnoDB: )?Transactions deadlock detected)");
 DL_REGEX(between_records, "\\}\\n\\K(?=\\{\"format_version\":\\d++,\"id\")");
 
 DL_REGEX(report_end, "(?:\\*\\*\\* WE ROLL BACK TRANSACTION \\(\\d++\\)\\s*\\n|\\]\\}\\}\\n)\\z");

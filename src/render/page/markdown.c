@@ -95,11 +95,14 @@ void dl_md_sql(dl_buf *out, dl_str sql, size_t indent)
  * that could start one is written as its entity code. */
 static void add_label_text(dl_buf *out, dl_str text)
 {
-    for (size_t at = 0; at < text.size; at++)
-        if (strchr("\"#$%&'*:;<>@[\\]_`{|}~", text.data[at]) != NULL)
-            dl_add_format(out, "#%d;", text.data[at]);
-        else
-            dl_add_char(out, text.data[at]);
+    static dl_replacements codes = {
+        ['"'] = "#34;",  ['#'] = "#35;", ['$'] = "#36;",  ['%'] = "#37;",  ['&'] = "#38;",
+        ['\''] = "#39;", ['*'] = "#42;", [':'] = "#58;",  [';'] = "#59;",  ['<'] = "#60;",
+        ['>'] = "#62;",  ['@'] = "#64;", ['['] = "#91;",  ['\\'] = "#92;", [']'] = "#93;",
+        ['_'] = "#95;",  ['`'] = "#96;", ['{'] = "#123;", ['|'] = "#124;", ['}'] = "#125;",
+        ['~'] = "#126;",
+    };
+    dl_add_replacing(out, text, codes);
 }
 
 static void add_label_lines(dl_buf *out, dl_str text, bool code, size_t columns)

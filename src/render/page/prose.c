@@ -1,6 +1,7 @@
 #include "render/page/prose.h"
 
 #include "base/terminal.h"
+#include "base/utf8.h"
 #include "render/lines.h"
 
 #include <unistr.h>
@@ -20,9 +21,7 @@ dl_spans dl_spans_of(dl_arena *arena, dl_str prose)
 {
     dl_spans spans = {0};
     size_t start = 0, open = SIZE_MAX;
-    for (size_t at = 0; at < prose.size; at++) {
-        if (prose.data[at] != '`')
-            continue;
+    for (size_t at = 0; (at = dl_index_of(prose, '`', at)) < prose.size; at++) {
         if (open == SIZE_MAX && (at == 0 || is_one_of(prose, at - 1, "(./"))) {
             open = at;
         } else if (open != SIZE_MAX && at > open + 1 && is_one_of(prose, at + 1, ".,;:)?!'/")) {
@@ -38,8 +37,11 @@ dl_spans dl_spans_of(dl_arena *arena, dl_str prose)
 
 dl_str dl_one_line(dl_arena *arena, dl_str text)
 {
+    text = dl_squeeze(arena, text);
+    if (dl_plain_length(text) == text.size)
+        return text;
     dl_buf out = {arena};
-    dl_add_printable(&out, dl_squeeze(arena, text));
+    dl_add_printable(&out, text);
     return dl_text(&out);
 }
 

@@ -8,7 +8,8 @@
 static size_t begin_item(dl_buf *out, ptrdiff_t number)
 {
     size_t start = out->size;
-    dl_add_format(out, "%td. ", number);
+    dl_add_int(out, number);
+    dl_add(out, DL_S(". "));
     return out->size - start;
 }
 
