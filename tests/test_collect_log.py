@@ -52,6 +52,14 @@ def test_a_report_written_piece_by_piece_is_taken_once_and_whole(collector, dead
     ]
 
 
+def test_a_history_of_several_commits_has_each_deadlock_once(collector):
+    append(collector.log, reports(range(16_000)))
+    collector.run_silently()
+    collector.run_silently()
+    assert collector.history.stat().st_size > 64 << 20
+    assert collector.numbers() == list(range(16_000))
+
+
 def test_a_fresh_headless_report_is_taken_by_the_same_run(collector):
     append(collector.log, reports(range(2), "headless"), age=0)
     collector.run_silently()

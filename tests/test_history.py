@@ -264,3 +264,7 @@ def test_a_character_to_escape_is_found_wherever_it_stands(deadlens, record, cha
         "a" * before + character + "b" * after for before in range(36) for after in range(20)
     ]
     assert records(reread(deadlens, as_jsonl([record])).stdout) == [record]
+
+
+def test_a_record_does_not_depend_on_those_before_it(deadlens, history):
+    assert records(history) == [deadlens.deadlocks("show", log)[0] for log in LOGS]

@@ -91,6 +91,18 @@ def test_a_long_log_loses_nothing_between_its_pieces(deadlens, kind, strip):
     assert sorted(ids(deadlens, damaged)) == sorted(wanted)
 
 
+@pytest.mark.parametrize("most", [1, 3, 300])
+def test_other_messages_between_reports_change_only_line_numbers(deadlens, most):
+    choose = random.Random(most)
+    text = re.sub(
+        r"(?m)^(?=.*deadlock detected, dumping)", lambda _: NOISE * choose.randint(0, most), MIXED
+    )
+    found, lines = deadlens.deadlocks("show", stdin=text), text.split("\n")
+    assert all("deadlock detected" in lines[d.pop("source")["line"] - 1] for d in found)
+    plain = deadlens.deadlocks("show", stdin=MIXED)
+    assert found == [{name: d[name] for name in d.keys() - {"source"}} for d in plain]
+
+
 def test_a_live_pipe_is_explained_while_it_is_open(deadlens):
     terminal, other_end = pty.openpty()
     with deadlens.start("show", stdin=subprocess.PIPE, stdout=other_end) as process:

@@ -215,3 +215,51 @@ def test_the_line_of_a_wrapped_report_is_that_in_the_file(deadlens):
     lines = ["noise"] * 7 + LOG.splitlines()
     text = "".join(json.dumps({"log": line + "\n"}) + "\r\n" for line in lines)
     assert only(deadlens, text)["source"] == {"name": "standard input", "line": 8}
+
+
+def locked_records(deadlock):
+    """In the order in which a report of two members prints them."""
+    locks = (lock for t in deadlock["transactions"] for lock in (t["holds"][0], t["waits"]))
+    return [(r["heap_no"], r["key"][0]["value"]) for lock in locks for r in lock["records"]]
+
+
+def replace_nth(text, old, new, position):
+    parts = text.split(old)
+    return old.join(parts[: position + 1]) + new + old.join(parts[position + 1 :])
+
+
+@pytest.mark.parametrize("position", range(4))
+def test_a_record_that_only_looks_like_the_others_keeps_its_own_key(deadlens, position):
+    wanted = [(3, "38352")] * 4
+    wanted[position] = (3, "38353")
+    assert locked_records(only(deadlens, replace_nth(LOG, "95d0", "95d1", position))) == wanted
+
+
+@pytest.mark.parametrize("position", range(4))
+def test_more_records_may_follow_a_repeated_one(deadlens, position):
+    record = re.search(r"Record lock.*\n( \d+: .*\n)+\n", LOG)[0]
+    other = record.replace("heap no 3", "heap no 4").replace("95d0", "95d1")
+    wanted = [(3, "38352")] * 4
+    wanted.insert(position + 1, (4, "38353"))
+    text = replace_nth(LOG, record, record + other, position)
+    assert locked_records(only(deadlens, text)) == wanted
+
+
+def test_equal_bytes_in_another_table_are_decoded_by_its_own_schema(deadlens, tmp_path):
+    schema = tmp_path / "schema.sql"
+    schema.write_text(
+        "CREATE TABLE posts (id bigint PRIMARY KEY); CREATE TABLE drafts (no bigint PRIMARY KEY);"
+    )
+    text = LOG.replace("`posts` trx id 138831", "`drafts` trx id 138831")
+    [deadlock] = deadlens.deadlocks("show", "--schema", schema, stdin=text)
+    for member, column in zip(deadlock["transactions"], ["id", "no"]):
+        for lock in (member["holds"][0], member["waits"]):
+            assert lock["records"][0]["key"][0]["column"] == column
+
+
+def test_a_log_message_after_a_statement_with_brackets_is_no_part_of_it(deadlens):
+    statement = "update posts set tags = '[1, [2]]' where id = 38352"
+    message = "2027-01-02T16:57:54.649500Z 9 [Warning] [MY-010055] [Server] IP unresolved"
+    for after in ("", "\n" + message, message):
+        text = re.sub(r"(?m)^update posts.*", statement + after, LOG)
+        assert [t["statement"] for t in only(deadlens, text)["transactions"]] == [statement] * 2

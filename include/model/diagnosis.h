@@ -13,9 +13,8 @@ typedef struct {
 
 typedef struct {
     dl_str id, text, cost;
-    dl_str sql; /* DL_NULL where it needs none */
-    bool
-        generic; /* it names nothing of this deadlock, so its texts are the catalogue's constants */
+    dl_str sql;           /* DL_NULL where it needs none */
+    const void *constant; /* its entry in the catalogue, if it names nothing of this deadlock */
 } dl_remedy;
 
 typedef DL_LIST(dl_remedy) dl_remedies;

@@ -23,6 +23,21 @@ def json_export(log: str) -> str:
     return "".join(json.dumps({"textPayload": line, **entry}) + "\n" for line in log.splitlines())
 
 
+def windows(log: str) -> str:
+    return log.replace("\n", "\r\n")
+
+
+def noisy(log: str) -> str:
+    """Two other messages after each report."""
+    return re.sub(r"WE ROLL BACK.*\n", lambda line: line[0] + NOISE.format(1, 2, 3) * 2, log)
+
+
+def with_json(log: str) -> str:
+    """Each UPDATE gains a comment, brackets and a URL, as an application's have."""
+    test = " AND JSON_EXTRACT(doc, '$.links[0]') = 'https://example.com/é'"
+    return re.sub(r"(?im)^update .*", lambda sql: f"/* app='shop' */ {sql[0]}{test}", log)
+
+
 def quiet_log(size: int) -> Iterator[str]:
     """Other messages, with 100 deadlocks among them."""
     block = "".join(NOISE.format(n % 60, n, n) for n in range(size // 100 // len(NOISE)))

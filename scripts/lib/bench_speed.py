@@ -98,6 +98,15 @@ def baseline(log: Path) -> float:
     return best(options.material / "tools" / "pt-parse", log).cpu / count(log)
 
 
+def parser_alone(log: Path) -> float:
+    """The same, without the driver that cuts the log into status texts."""
+    command = [options.material / "tools" / "pt-parse", "--time", log]
+    runs = (
+        subprocess.run(command, capture_output=True, check=True) for _ in range(options.repeats)
+    )
+    return min(float(run.stderr.split()[-2]) for run in runs) / count(log)
+
+
 def row(work: str, figure: str, target: str = "") -> None:
     print(f"| {work} | {figure} | {target} |", flush=True)
 
@@ -111,7 +120,11 @@ def against(
 
 def commands() -> None:
     peer = baseline(storm("mysql-8.4"))
-    row("pt-parse, the 8.4 storm", f"{peer * 1e6:.0f} µs a deadlock")
+    alone = parser_alone(storm("mysql-8.4"))
+    row(
+        "pt-parse, the 8.4 storm",
+        f"{peer * 1e6:.0f} µs a deadlock, {alone * 1e6:.0f} in its parser",
+    )
     plan = json.loads((STORM / "plan.json").read_text())
     schema = write("schema.sql", (statement + ";\n" for statement in plan["setup"]))
     against(peer, "`summary`", "70×", big(), "summary")
@@ -163,11 +176,12 @@ def streaming() -> None:
     for tool in ("gzip", "zstd"):
         packed = WORK / "packed"
         packed.write_bytes(output(tool, "-c", big()))
-        slower = max(best(tool, "-dc", packed, cores=TWO_CORES).wall, two.wall)
+        unpack = best(tool, "-dc", packed, cores=TWO_CORES)
         wall = best(DEADLENS, "summary", packed, cores=TWO_CORES).wall
         row(
             f"`summary` of {tool} input",
-            f"{wall / slower:.2f}× the slower of `{tool} -dc` and the plain run",
+            f"{wall / max(unpack.wall, two.wall):.2f}× the slower of `{tool} -dc` and the plain run"
+            f" ({wall:.2f} s; {unpack.wall:.2f} s and {two.wall:.2f} s)",
             "≤ 1.3×",
         )
     quiet = write("quiet", inputs.quiet_log(options.megabytes * 10**6))
@@ -250,6 +264,16 @@ def untuned() -> None:
             for command in ("summary", "check", "show", "show --format jsonl")
         ]
         row(name, ", ".join(figures) + " pt-parse")
+    peer, part = baseline(storm("mysql-8.4")), storm("mysql-8.4", options.megabytes // 10)
+    for name, change in (
+        ("Windows line ends", inputs.windows),
+        ("other messages between reports", inputs.noisy),
+        ("comments, JSON and URLs in statements", inputs.with_json),
+    ):
+        log = write("untuned", [change(part.read_text())])
+        against(peer, f"`summary`, {name}", "", log, "summary")
+    for form in ("json", "tsv", "dot", "markdown"):
+        against(peer, f"`show --format {form}`", "", part, "show", "--format", form)
     files = [write(f"small-{n}", [renumbered(inputs.REPORT, n)]) for n in range(10_000)]
     row("10,000 small files", f"{best(DEADLENS, 'summary', *files).cpu * 1e3:.0f} ms")
     dump = write("dump.sql", inputs.tables(10_000))

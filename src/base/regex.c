@@ -76,8 +76,8 @@ static inline bool run(const dl_regex *regex, dl_program *program, dl_str text, 
     int groups = (program->jitted ? pcre2_jit_match : pcre2_match)(
         program->code, (PCRE2_SPTR)text.data, text.size, from, 0, program->match_data, NULL);
     if (groups > 0 && match != NULL)
-        *match = (dl_match){program->offsets[0], program->offsets[1], text.data, program->offsets,
-                            (size_t)groups, program->match_data};
+        *match = (dl_match){program->offsets[0], program->offsets[1], text.data,
+                            program->offsets,    (size_t)groups,      program->match_data};
     return groups > 0;
 }
 

@@ -202,7 +202,7 @@ static void add(dl_arena *arena, const remedy *cure, const dl_facts *facts, dl_r
     added->text = dl_prose(arena, cure->text, facts);
     added->cost = dl_cstr(cure->cost);
     added->sql = dl_sql(arena, cure->sql, facts);
-    added->generic = added->text.data == cure->text && added->sql.data == cure->sql;
+    added->constant = added->text.data == cure->text && added->sql.data == cure->sql ? cure : NULL;
 }
 
 void dl_add_remedies(dl_arena *arena, dl_pattern pattern, const dl_facts *facts, bool all,

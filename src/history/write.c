@@ -5,7 +5,8 @@
 
 enum { RECENT = 4 };
 
-/* What one member holds is usually what another wants, to the letter. It is printed once. */
+/* What one member holds is usually what another wants, to the letter or but for its mode.
+ * What they share is printed once. */
 typedef struct {
     dl_arena *arena;
     struct printed {
@@ -253,19 +254,19 @@ static void add_edge(dl_arena *arena, cJSON *edges, const dl_deadlock *deadlock,
 static const char *printed_remedy(dl_arena *arena, const dl_remedy *remedy)
 {
     static _Thread_local struct {
-        const char *text;
+        const void *constant;
         char json[512];
     } printed[32];
-    for (size_t i = 0; remedy->generic && i < DL_COUNT(printed); i++) {
-        if (printed[i].text == NULL) {
+    for (size_t i = 0; remedy->constant != NULL && i < DL_COUNT(printed); i++) {
+        if (printed[i].constant == NULL) {
             dl_str json = dl_cstr(
                 dl_json_part(fill(arena, dl_json_new_object(arena), dl_remedy_members, remedy)));
             if (json.size >= sizeof printed[i].json)
                 return json.data;
             memcpy(printed[i].json, json.data, json.size);
-            printed[i].text = remedy->text.data;
+            printed[i].constant = remedy->constant;
         }
-        if (printed[i].text == remedy->text.data)
+        if (printed[i].constant == remedy->constant)
             return printed[i].json;
     }
     return NULL;

@@ -59,7 +59,8 @@ static void read_prefix(dl_parser *p, dl_heading kind)
         p->batch->signs |= DL_SIGN_STATUS;
     if (deadlock->time.known)
         return;
-    dl_str time = kind == DL_HEADING_TITLE ? dl_token_text(&p->token, DL_HEADING_DETAIL) : p->token.time;
+    dl_str time =
+        kind == DL_HEADING_TITLE ? dl_token_text(&p->token, DL_HEADING_DETAIL) : p->token.time;
     size_t start = p->token.match.start;
     dl_match found;
     if (time.data == NULL && kind == DL_HEADING_OPENING &&
