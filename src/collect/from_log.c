@@ -116,7 +116,7 @@ static bool take_certain(pass *p, dl_error *err)
     dl_batch batch = {0};
     size_t done = dl_read_text(&p->arena, text, ending, &batch);
     return take(p, &batch, done, err) &&
-           (!dl_journal_due(journal) || dl_journal_commit(journal, err));
+           (dl_journal_due(journal) ? dl_journal_commit : dl_journal_flush)(journal, err);
 }
 
 /* A downloaded log may lack its last newline for good. */

@@ -10,7 +10,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { FLUSH_SIZE = 256 * 1024, MOST_UNCOMMITTED = 64 * 1024 * 1024, MOST_IDS = 500 * 1000 };
+enum { FLUSH_SIZE = 1024 * 1024, MOST_UNCOMMITTED = 64 * 1024 * 1024, MOST_IDS = 500 * 1000 };
 
 static void recall_recent(dl_journal *journal)
 {
