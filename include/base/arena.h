@@ -73,7 +73,9 @@ void *dl_list_move(dl_arena *arena, void *items, size_t count, size_t *capacity,
 DL_INLINE void *dl_list_grow(dl_arena *arena, void *items, size_t count, size_t *capacity,
                              size_t item_size)
 {
-    if (count >= *capacity || items == NULL)
+    if (items == NULL)
+        items = dl_alloc_uninitialised(arena, (*capacity = 2) * item_size);
+    else if (count >= *capacity)
         items = dl_list_move(arena, items, count, capacity, item_size);
     memset((char *)items + count * item_size, 0, item_size);
     return items;
