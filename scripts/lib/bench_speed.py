@@ -3,13 +3,15 @@
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Callable, Iterable
+from typing import Callable, Iterable, Iterator
 
 import bench_inputs as inputs
 from support import servers
@@ -223,25 +225,44 @@ def start_up() -> None:
     )
 
 
-def live() -> None:
-    with servers.Server(servers.MYSQL_84, "--log-error-verbosity=3") as server:
+@contextmanager
+def deadlocked(name: str, tables: int = 0) -> Iterator[servers.Server]:
+    with servers.Server(name) as server:
+        server.sql("CREATE DATABASE many", "USE many", *inputs.tables(tables))
         with Player(server, Scenario.lab("fk-comment-count")) as player:
             player.await_victim()
-            fetch = [DEADLENS, "fetch", "--no-defaults", *server.address, "-u", "root"]
-            peer = quickest(
-                "pt-deadlock-logger --iterations 1",
-                f"h=127.0.0.1,P={server.port},u=root,F=/dev/null",
-                runs=10,
-            )
-            few = quickest(*fetch, runs=50)
-            row("`fetch`", f"{peer / few:.1f}× pt-deadlock-logger ({few * 1e3:.1f} ms)", "4×")
-            server.sql("CREATE DATABASE many", "USE many", *inputs.tables(10 * options.megabytes))
-            many = quickest(*fetch, runs=50)
-            row(
-                f"`fetch` beside {10 * options.megabytes:,} tables",
-                f"{many / few:.2f}× that time",
-                "no slower",
-            )
+            yield server
+
+
+def fetch(server: servers.Server) -> list[object]:
+    return [DEADLENS, "fetch", "--no-defaults", *server.address, "-u", "root"]
+
+
+def beside_tables(name: str) -> None:
+    """Two servers take turns, because one server's times drift by more than the difference."""
+    tables = 10 * options.megabytes
+    with deadlocked(name) as empty, deadlocked(name, tables) as full:
+        turns = [[once(fetch(s), TWO_CORES).wall for s in (empty, full)] for _ in range(200)]
+    few, many = map(statistics.median, zip(*turns))
+    row(
+        f"`fetch` beside {tables:,} tables, {name}",
+        f"{many / few:.2f}× the time without them ({(many - few) * 1e3:+.1f} ms)",
+        "no slower",
+    )
+
+
+def live() -> None:
+    with deadlocked(servers.MYSQL_84) as server:
+        peer = quickest(
+            "pt-deadlock-logger --iterations 1",
+            f"h=127.0.0.1,P={server.port},u=root,F=/dev/null",
+            runs=10,
+        )
+        ours = quickest(*fetch(server), runs=50)
+        row("`fetch`", f"{peer / ours:.1f}× pt-deadlock-logger ({ours * 1e3:.1f} ms)", "4×")
+    beside_tables(servers.MYSQL_84)
+    beside_tables(servers.MARIADB)
+    with servers.Server(servers.MYSQL_84, "--log-error-verbosity=3") as server:
         with Storm(server, connections=16) as fresh:
             fresh.await_deadlocks(2000)
         log = server.error_log.read_text()
