@@ -70,6 +70,7 @@ typedef struct {
     dl_token_kind kind;
     dl_match match;
     bool verbatim;
+    dl_heading heading;
     dl_str time, thread; /* before a heading; the thread only in a log prefix */
 } dl_token;
 
@@ -103,11 +104,6 @@ static inline size_t dl_member_line(const dl_token *member)
            : dl_token_has(member, DL_TABLES_IN_USE)  ? DL_TABLES_IN_USE
            : dl_token_has(member, DL_COUNTS_STRUCTS) ? DL_COUNTS_STRUCTS
                                                      : DL_THREAD_ID;
-}
-
-static inline dl_heading dl_heading_kind(const dl_token *heading)
-{
-    return (dl_heading)(*dl_match_mark(&heading->match) - '0');
 }
 
 #endif

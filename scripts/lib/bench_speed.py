@@ -243,7 +243,7 @@ def beside_tables(name: str) -> None:
     tables = 10 * options.megabytes
     with deadlocked(name) as empty, deadlocked(name, tables) as full:
         turns = [[once(fetch(s), TWO_CORES).wall for s in (empty, full)] for _ in range(200)]
-    few, many = map(statistics.median, zip(*turns))
+    few, many = (statistics.median(turn[side] for turn in turns) for side in (0, 1))
     row(
         f"`fetch` beside {tables:,} tables, {name}",
         f"{many / few:.2f}× the time without them ({(many - few) * 1e3:+.1f} ms)",

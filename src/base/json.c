@@ -1,6 +1,6 @@
 #include "base/json.h"
 
-#include "base/utf8.h"
+#include "base/plain.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistr.h>

@@ -1,6 +1,6 @@
 #include "base/terminal.h"
 
-#include "base/utf8.h"
+#include "base/plain.h"
 
 #include <unistr.h>
 

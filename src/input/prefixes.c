@@ -126,7 +126,7 @@ static shape *shape_of(shapes *known, dl_str prefix)
 
 static size_t kind_of_line(const dl_token *token)
 {
-    return token->kind == DL_TOKEN_HEADING  ? DL_TOKEN_END + DL_THREAD_ID + dl_heading_kind(token)
+    return token->kind == DL_TOKEN_HEADING  ? DL_TOKEN_END + DL_THREAD_ID + token->heading
            : token->kind == DL_TOKEN_MEMBER ? DL_TOKEN_END + dl_member_line(token)
                                             : token->kind;
 }

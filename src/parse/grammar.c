@@ -155,6 +155,9 @@ static inline bool read_token(finder *find, dl_str text, size_t at, size_t from,
     }
     bool found = find(pattern_of(token->kind), text, from, &token->match);
     token->match.start = at;
+    token->heading = found && token->kind == DL_TOKEN_HEADING
+                         ? (dl_heading)(*dl_match_mark(&token->match) - '0')
+                         : DL_NO_HEADING;
     token->verbatim = find == dl_find_verbatim;
     return found;
 }

@@ -81,7 +81,7 @@ static void on_victim(dl_parser *p)
 
 void dl_on_heading(dl_parser *p)
 {
-    dl_heading kind = dl_heading_kind(&p->token);
+    dl_heading kind = p->token.heading;
     size_t end = p->token.match.end;
     int64_t number = dl_token_number(&p->token, DL_HEADING_NUMBER);
     bool starred = dl_token_has(&p->token, DL_HEADING_STARS);

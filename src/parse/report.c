@@ -60,7 +60,7 @@ static size_t conclude(dl_parser *p)
 
 static bool opens_report(const dl_token *token)
 {
-    return token->kind == DL_TOKEN_HEADING && dl_heading_kind(token) >= DL_HEADING_OPENING;
+    return token->heading >= DL_HEADING_OPENING;
 }
 
 static bool read_intact(dl_parser *p, size_t at, dl_progress *progress)

@@ -48,8 +48,7 @@ static bool leads_to_own_lock(dl_str text, size_t at, dl_str id)
         if (token.kind == DL_TOKEN_LOCK)
             return dl_is_own_lock(&token, id);
         if (token.kind == DL_TOKEN_HEADING && !headed &&
-            (dl_heading_kind(&token) == DL_HEADING_HOLDS ||
-             dl_heading_kind(&token) == DL_HEADING_WAITS))
+            (token.heading == DL_HEADING_HOLDS || token.heading == DL_HEADING_WAITS))
             headed = true;
         else if (token.kind != DL_TOKEN_MESSAGE)
             return false;

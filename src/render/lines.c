@@ -1,7 +1,7 @@
 #include "render/lines.h"
 
+#include "base/plain.h"
 #include "base/terminal.h"
-#include "base/utf8.h"
 
 #include <unistr.h>
 #include <uniwidth.h>

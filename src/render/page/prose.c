@@ -1,7 +1,7 @@
 #include "render/page/prose.h"
 
+#include "base/plain.h"
 #include "base/terminal.h"
-#include "base/utf8.h"
 #include "render/lines.h"
 
 #include <unistr.h>
