@@ -90,7 +90,8 @@ static dl_str filled(dl_arena *arena, const char *template, const dl_facts *fact
     const char *open = strchrnul(template, '{');
     if (*open == '\0')
         return (dl_str){template, (size_t)(open - template)};
-    dl_buf out = {arena, dl_alloc_uninitialised(arena, USUAL_BYTES), .capacity = USUAL_BYTES};
+    dl_buf out = {arena};
+    dl_reserve(&out, USUAL_BYTES);
     return fill(&out, template, open, facts, sql) || !sql ? dl_text(&out) : DL_NULL;
 }
 

@@ -46,8 +46,7 @@ static int by_value(const void *a, const void *b)
 
 static uint64_t hash_of_set(uint64_t *items, size_t count)
 {
-    if (count > 2 || (count == 2 && items[0] > items[1]))
-        qsort(items, count, sizeof *items, by_value);
+    qsort(items, count, sizeof *items, by_value);
     uint64_t hash = FINGERPRINT_VERSION;
     for (size_t i = 0; i < count; i++)
         if (i == 0 || items[i] != items[i - 1])

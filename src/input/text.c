@@ -119,17 +119,21 @@ static size_t start_of(lead found, dl_str text, size_t done)
     return reach + dl_line_start(dl_after(text, reach), found.start - reach);
 }
 
-/* False if what starts there is damaged. Otherwise `intact` has what was found, and nothing else.
- */
+/* Such a report has its line ends mended first. */
+static bool has_windows_line_end(lead found, dl_str text)
+{
+    enum { LONGEST_LEAD = 128 };
+    dl_str near = dl_slice(text, 0, dl_min(found.end + LONGEST_LEAD, text.size));
+    return text.data[dl_line_end(near, found.end) - 1] == '\r';
+}
+
+/* False if what starts there is damaged. Otherwise `intact` has just what was found. */
 static bool follow(reader *r, lead found, dl_str text, size_t start, dl_ending ending,
                    dl_batch *intact, dl_progress *progress)
 {
-    enum { LONGEST_LEAD = 128 };
     intact->found.count = intact->problems.count = 0;
-    if (found.kind != TRANSACTION_LIST) /* Windows line ends are mended first */
-        return text.data[dl_line_end(dl_slice(text, 0, dl_min(found.end + LONGEST_LEAD, text.size)),
-                                     found.end) -
-                         1] != '\r' &&
+    if (found.kind != TRANSACTION_LIST)
+        return !has_windows_line_end(found, text) &&
                dl_parse_intact(r->arena, text, start, ending, intact, progress);
     *progress = (dl_progress){dl_skip_transaction_list(text, found.end)};
     return progress->end != found.end;

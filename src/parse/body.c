@@ -135,14 +135,19 @@ static bool statement_is_sure(const dl_parser *p, const dl_transaction *member)
             !dl_ends_in_quote_or_comment(member->statement));
 }
 
+static bool is_printed_at(const dl_parser *p, size_t at, const dl_printed_record *known)
+{
+    return known->lines.size > 0 && dl_starts(dl_after(p->text, at), known->lines);
+}
+
 /* A report prints each contested record twice, as awaited and as held. One follows the other, or
  * they are its first and its last. Gives where the lock goes on. */
 static size_t take_repeated_record(dl_parser *p, size_t at)
 {
-    dl_str rest = dl_after(p->text, at);
-    const dl_printed_record *known =
-        dl_starts(rest, p->latest_record.lines) ? &p->latest_record : &p->first_record;
-    if (known->lines.size == 0 || (known == &p->first_record && !dl_starts(rest, known->lines)))
+    const dl_printed_record *known = is_printed_at(p, at, &p->latest_record)  ? &p->latest_record
+                                     : is_printed_at(p, at, &p->first_record) ? &p->first_record
+                                                                              : NULL;
+    if (known == NULL)
         return at;
     *DL_PUSH(p->arena, p->lock->records) = known->record;
     p->last_end = at + known->lines.size - known->record.dump.size - 1;

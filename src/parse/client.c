@@ -38,9 +38,8 @@ static bool is_address(dl_str word)
 
 static dl_str take_word(dl_str *words)
 {
-    const char *space = words->size > 0 ? memchr(words->data, ' ', words->size) : NULL;
-    dl_str word = space ? dl_slice(*words, 0, (size_t)(space - words->data)) : *words;
-    *words = dl_after(*words, word.size + (space != NULL));
+    dl_str word = dl_slice(*words, 0, dl_index_of(*words, ' ', 0));
+    *words = dl_after(*words, dl_min(word.size + 1, words->size));
     return word;
 }
 

@@ -47,8 +47,7 @@ static bool leads_to_own_lock(dl_str text, size_t at, dl_str id)
     while (dl_token_at(text, dl_skip_space(text, at), &token)) {
         if (token.kind == DL_TOKEN_LOCK)
             return dl_is_own_lock(&token, id);
-        if (token.kind == DL_TOKEN_HEADING && !headed &&
-            (token.heading == DL_HEADING_HOLDS || token.heading == DL_HEADING_WAITS))
+        if (!headed && (token.heading == DL_HEADING_HOLDS || token.heading == DL_HEADING_WAITS))
             headed = true;
         else if (token.kind != DL_TOKEN_MESSAGE)
             return false;

@@ -54,28 +54,22 @@ static dl_option_line directive(dl_str text)
     return (dl_option_line){DL_LINE_INVALID};
 }
 
-static size_t position_of(dl_str text, char c)
-{
-    const char *at = text.size > 0 ? memchr(text.data, c, text.size) : NULL;
-    return at ? (size_t)(at - text.data) : text.size;
-}
-
 dl_option_line dl_parse_option_line(dl_arena *arena, dl_str line)
 {
     line = dl_trim(line);
     if (line.size == 0 || line.data[0] == '#' || line.data[0] == ';')
         return (dl_option_line){DL_LINE_BLANK};
-    if (position_of(line, '\0') < line.size)
+    if (dl_index_of(line, '\0', 0) < line.size)
         return (dl_option_line){DL_LINE_INVALID};
     if (line.data[0] == '!')
         return directive(dl_trim(dl_after(line, 1)));
     if (line.data[0] == '[') {
-        size_t end = position_of(line, ']');
+        size_t end = dl_index_of(line, ']', 0);
         return end < line.size ? (dl_option_line){DL_LINE_GROUP, dl_trim(dl_slice(line, 1, end))}
                                : (dl_option_line){DL_LINE_INVALID};
     }
     line = without_comment(line);
-    size_t equals = position_of(line, '=');
+    size_t equals = dl_index_of(line, '=', 0);
     dl_option_line option = {DL_LINE_OPTION, dl_trim(dl_slice(line, 0, equals))};
     if (equals < line.size)
         option.value = value_of(arena, dl_trim(dl_after(line, equals + 1)));

@@ -346,27 +346,15 @@ static void keep_head(writer *w)
     put(w, w->size > 0 ? DL_S(" ...") : DL_S("..."));
 }
 
-static inline void lower_block(char *to, const char *from)
-{
-    uint8_t __attribute__((vector_size(KEYWORD_BYTES))) block;
-    memcpy(&block, from, sizeof block);
-    block |= (__typeof__(block))(block - 'A' < 26) & ('a' - 'A');
-    memcpy(to, &block, sizeof block);
-}
-
-/* With a block of zeros after it. The last block overlaps those before it. */
+/* In whole blocks, which compilers vectorise, and with one to spare. */
 static dl_str lower_case(dl_arena *arena, dl_str text)
 {
     char *lower = dl_alloc_uninitialised(arena, text.size + KEYWORD_BYTES);
+    memcpy(lower, text.data, text.size);
     memset(lower + text.size, 0, KEYWORD_BYTES);
-    size_t at = 0;
-    for (; at + KEYWORD_BYTES < text.size; at += KEYWORD_BYTES)
-        lower_block(lower + at, text.data + at);
-    if (at > 0)
-        lower_block(lower + text.size - KEYWORD_BYTES, text.data + text.size - KEYWORD_BYTES);
-    else
-        for (; at < text.size; at++)
-            lower[at] = dl_lower(text.data[at]);
+    for (char *block = lower; block < lower + text.size; block += KEYWORD_BYTES)
+        for (size_t i = 0; i < KEYWORD_BYTES; i++)
+            block[i] = dl_lower(block[i]);
     return (dl_str){lower, text.size};
 }
 
