@@ -6,9 +6,6 @@
 /* Sets each transaction's `holds`, and the deadlock's `edges`, `victim` and `victim_reason`. */
 void dl_build_graph(dl_arena *arena, dl_deadlock *deadlock);
 
-/* Whether `request` must wait for `lock`, if both lie on one record or table. */
-bool dl_locks_conflict(const dl_lock *request, const dl_lock *lock);
-
 /* The member's own lock on the row or gap that it waits for, too weak to grant the request;
  * or NULL. */
 const dl_lock *dl_own_lock(const dl_transaction *member);

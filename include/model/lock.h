@@ -69,7 +69,4 @@ bool dl_record_delete_marked(const dl_record *record);
 /* Whether it is on the gap before its record, and not on that record. */
 bool dl_names_gap(const dl_lock *lock);
 bool dl_same_table(const dl_lock *a, const dl_lock *b);
-/* Whether `lock` lies on the record, or the table, that `request` asks for, whatever their modes.
- * Where a report prints no records, the same page is enough. */
-bool dl_lock_covers(const dl_lock *lock, const dl_lock *request);
 #endif

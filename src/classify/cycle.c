@@ -1,6 +1,7 @@
 #include "cycle.h"
 
 #include "graph/graph.h"
+#include "model/conflict.h"
 
 static dl_doing doing_of(dl_str operation)
 {

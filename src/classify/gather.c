@@ -1,5 +1,6 @@
 #include "gather.h"
 
+#include "model/conflict.h"
 #include "model/wording.h"
 #include "snippets.h"
 #include "sql/lexer.h"

@@ -2,42 +2,12 @@
 
 #include "graph/holds.h"
 #include "graph/victim.h"
-
-#define BIT(value) (1U << (value))
-
-/* For each mode or scope that is wanted, those that it waits for. What is unknown may be any. */
-static const unsigned mode_waits_for[] = {
-    [DL_MODE_UNKNOWN] = ~0U,
-    [DL_MODE_S] = BIT(DL_MODE_X) | BIT(DL_MODE_IX) | BIT(DL_MODE_AUTO_INC),
-    [DL_MODE_X] = ~0U,
-    [DL_MODE_IS] = BIT(DL_MODE_X),
-    [DL_MODE_IX] = BIT(DL_MODE_S) | BIT(DL_MODE_X),
-    [DL_MODE_AUTO_INC] = BIT(DL_MODE_S) | BIT(DL_MODE_X) | BIT(DL_MODE_AUTO_INC),
-};
-static const unsigned scope_waits_for[] = {
-    [DL_SCOPE_UNKNOWN] = ~0U,
-    [DL_SCOPE_RECORD] = BIT(DL_SCOPE_RECORD) | BIT(DL_SCOPE_NEXT_KEY),
-    [DL_SCOPE_GAP] = 0,
-    [DL_SCOPE_NEXT_KEY] = BIT(DL_SCOPE_RECORD) | BIT(DL_SCOPE_NEXT_KEY),
-    [DL_SCOPE_INSERT_INTENTION] = BIT(DL_SCOPE_GAP) | BIT(DL_SCOPE_NEXT_KEY),
-    [DL_SCOPE_TABLE] = BIT(DL_SCOPE_TABLE),
-};
-
-bool dl_locks_conflict(const dl_lock *request, const dl_lock *lock)
-{
-    return ((mode_waits_for[request->mode] | BIT(DL_MODE_UNKNOWN)) & BIT(lock->mode)) != 0 &&
-           ((scope_waits_for[request->scope] | BIT(DL_SCOPE_UNKNOWN)) & BIT(lock->scope)) != 0;
-}
-
-static bool blocks(const dl_lock *lock, const dl_lock *request)
-{
-    return lock != NULL && dl_locks_conflict(request, lock) && dl_lock_covers(lock, request);
-}
+#include "model/conflict.h"
 
 static const dl_lock *blocking_hold(const dl_transaction *member, const dl_lock *request)
 {
     DL_EACH (lock, member->holds)
-        if (blocks(lock, request))
+        if (dl_lock_blocks(lock, request))
             return lock;
     return NULL;
 }
@@ -98,7 +68,7 @@ static dl_mode blocking_mode(const dl_transaction *waiter, const dl_transaction 
     if (request->mode == DL_MODE_S)
         return DL_MODE_X;
     const dl_lock *own = dl_own_lock(waiter);
-    bool wants_it_too = request->records.count > 0 && blocks(blocker->waits, request) &&
+    bool wants_it_too = request->records.count > 0 && dl_lock_blocks(blocker->waits, request) &&
                         blocker->waits->scope == DL_SCOPE_RECORD;
     return wants_it_too || (own != NULL && own->mode == DL_MODE_S) ? DL_MODE_S : DL_MODE_UNKNOWN;
 }
@@ -143,7 +113,8 @@ static bool trace(dl_arena *arena, dl_deadlock *deadlock, dl_edge *edge)
         return true;
     bool shown = shows_holds(deadlock, waiter, blocker);
     edge->inferred = !shown;
-    if (blocks(blocker->waits, waiter->waits) && (shown || !may_hold_too(waiter, blocker))) {
+    if (dl_lock_blocks(blocker->waits, waiter->waits) &&
+        (shown || !may_hold_too(waiter, blocker))) {
         edge->blocking = blocker->waits;
         edge->queued = true;
         return true;

@@ -1,6 +1,6 @@
 #include "graph/holds.h"
 
-#include "graph/graph.h"
+#include "model/conflict.h"
 
 /* The members by transaction id: open addressing, at most half full. */
 typedef struct {

@@ -46,19 +46,3 @@ bool dl_same_table(const dl_lock *a, const dl_lock *b)
 {
     return dl_equal(a->table, b->table) && dl_equal(a->schema, b->schema);
 }
-
-bool dl_lock_covers(const dl_lock *lock, const dl_lock *request)
-{
-    if (lock->space != request->space || lock->page != request->page)
-        return false;
-    if (lock->page == DL_UNKNOWN &&
-        !(dl_same_table(lock, request) && dl_equal(lock->partition, request->partition) &&
-          dl_equal(lock->index, request->index)))
-        return false;
-    if (lock->records.count == 0 || request->records.count == 0)
-        return true;
-    DL_EACH (record, lock->records)
-        if (record->heap_no == request->records.items[0].heap_no)
-            return true;
-    return false;
-}

@@ -1,1 +1,1 @@
-sources += files('deadlock.c', 'diagnosis.c', 'lock.c', 'wording.c')
+sources += files('conflict.c', 'deadlock.c', 'diagnosis.c', 'lock.c', 'wording.c')

@@ -1,6 +1,7 @@
 #include "render/deadlock/cycle.h"
 
 #include "base/utf8.h"
+#include "model/conflict.h"
 #include "model/wording.h"
 
 enum { INDENT = 4, VALUE_COLUMN = 11 };
@@ -102,11 +103,8 @@ static const dl_lock *request_on(const dl_deadlock *deadlock, const dl_transacti
 
 static const dl_record *contested_record(const dl_lock *lock, const dl_lock *request)
 {
-    const dl_record *wanted = request ? first_record(request) : NULL;
-    DL_EACH (record, lock->records)
-        if (wanted != NULL && record->heap_no == wanted->heap_no)
-            return record;
-    return first_record(lock);
+    const dl_record *wanted = request ? dl_covered_record(lock, request) : NULL;
+    return wanted != NULL ? wanted : first_record(lock);
 }
 
 static bool is_gap(const dl_lock *lock, const dl_record *record)

@@ -1,5 +1,6 @@
 #include "render/page/ring.h"
 
+#include "model/conflict.h"
 #include "model/wording.h"
 #include "render/page/prose.h"
 
