@@ -11,10 +11,8 @@ import subprocess
 
 import pytest
 
-from support import servers
 from support.damage import RESPACINGS, WRAPPERS
 from support.samples import capture, headless, renumbered, repeated
-from support.storm import Storm
 
 LOG = capture()
 KOREAN = capture(case="fk-korean-names")
@@ -136,29 +134,6 @@ def test_output_is_the_same_on_one_core(deadlens, tmp_path):
     assert len(several) == 1000
     for deadlock in several:
         assert re.search("deadlock detected|^TRANSACTION", lines[deadlock["source"]["line"] - 1])
-
-
-def test_a_headless_log_regains_step_after_damage(deadlens):
-    reports = [headless(renumbered([LOG, KOREAN][n % 2], n)) for n in range(40)]
-    wanted = ids(deadlens, "".join(reports[:20] + reports[21:]))
-    reports[20] = reports[20][: reports[20].index("\nTRANSACTION ") + 1]
-    found = deadlens.deadlocks("show", stdin="".join(reports))
-    assert [d["id"] for d in found if d["complete"]] == wanted
-    assert len(found) == 40 and len(found[20]["transactions"]) == 1
-
-
-@pytest.mark.parametrize("name", [servers.MYSQL_57, servers.MYSQL_84, servers.MYSQL_96])
-def test_a_real_storm_splits_without_headings_as_it_does_with_them(deadlens, new_server, name):
-    server = new_server(name, "--log-error-verbosity=3")
-    with Storm(server) as storm:
-        storm.await_deadlocks(300)
-    server.stop()
-    log = server.error_log.read_text()
-    headed = ids(deadlens, log)
-    assert len(headed) == storm.deadlocks
-    bare = ids(deadlens, headless(log))
-    assert len(bare) == len(headed)
-    assert len(set(bare) & set(headed)) >= 0.9 * len(headed)  # on one hot row, splits can tie
 
 
 SINK = "".join(

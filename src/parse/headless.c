@@ -1,24 +1,46 @@
 /* Splits members that run together into reports. Closing a report at the first member that makes
- * a cycle is wrong, since three or more can share one record. So of the splits that leave the
- * fewest members over, it takes one whose victims never return, and then the one with the most
- * reports. */
+ * a cycle is wrong, since three or more can share one record. So every split is given a cost, and
+ * the cheapest is taken. */
 #include "base/map.h"
+#include "model/conflict.h"
 #include "parse/draft.h"
 
 enum { LONGEST_CYCLE = 1024, LOOK_AHEAD = 64 };
-enum { REPORT = -1, VICTIM_RETURNS = 1 << 10, LEFT_OVER = 1 << 20 };
+
+/* Each cost outweighs those below it. A victim that returns is only unlikely, because a server may
+ * spare the lightest member. */
+enum {
+    LEFT_OVER = 1 << 30,
+    UNLIKELY = 1 << 24,
+    LEFT_OVER_AT_A_CUT = 1 << 18,
+    REPORT = -(1 << 8),
+    CLOSER_IS_NOT_NEWEST = 1,
+};
 
 typedef struct {
     size_t returns_at; /* the next member that is the same transaction, or SIZE_MAX */
     bool links;        /* it waits for the next member */
+    bool row_changes;  /* between the two */
     int64_t cost;      /* of the best split from here on */
+    bool has_report;   /* that split has any */
     size_t report_end; /* in that split; the member itself where it is left over */
 } step;
 
 static bool waits_for(const dl_transaction *waiter, const dl_transaction *holder)
 {
     return waiter->waits != NULL && holder->printed.count > 0 &&
-           dl_lock_covers(holder->printed.items, waiter->waits);
+           dl_lock_blocks(holder->printed.items, waiter->waits);
+}
+
+/* A row that is printed with other bytes was written in between, so in another deadlock. The server
+ * prints no bytes where the page is busy. */
+static bool row_changes(const dl_transaction *waiter, const dl_transaction *holder)
+{
+    const dl_record *held = dl_covered_record(holder->printed.items, waiter->waits);
+    if (held == NULL)
+        return false;
+    dl_str wanted = waiter->waits->records.items[0].dump;
+    return !dl_starts(held->dump, wanted) && !dl_starts(wanted, held->dump);
 }
 
 /* Before its first write a transaction has a stand-in id, which later ones use again. */
@@ -38,9 +60,54 @@ static void link_members(const dl_transaction *members, size_t count, step *step
         size_t *seen = dl_map_put(&next_seen, transaction_key(&members[i]), &added);
         steps[i].returns_at = added ? SIZE_MAX : *seen;
         steps[i].links = i + 1 < count && waits_for(&members[i], &members[i + 1]);
+        steps[i].row_changes = steps[i].links && row_changes(&members[i], &members[i + 1]);
         *seen = i;
     }
     dl_map_free(&next_seen);
+}
+
+/* What is known of a report that grows by a member at a time. */
+typedef struct {
+    size_t first, victim;
+    int64_t newest_query;
+    bool row_changes;
+} candidate;
+
+/* The lightest is the victim. The server prints the member that closed the cycle second, and a tie
+ * goes against that one, then against the first, and then against the last. */
+static void extend(candidate *report, const dl_transaction *members, const step *steps, size_t last)
+{
+    int64_t weight = dl_weight(&members[last]), least = dl_weight(&members[report->victim]);
+    size_t closer = report->first + 1;
+    if (weight < least || (weight == least && (last == closer || report->victim > closer)))
+        report->victim = last;
+    if (members[last].query_id > report->newest_query)
+        report->newest_query = members[last].query_id;
+    report->row_changes |= steps[last - 1].row_changes;
+}
+
+static int64_t cost_of(candidate report, const dl_transaction *members, const step *steps)
+{
+    bool victim_returns = steps[report.victim].returns_at <= report.victim + LOOK_AHEAD;
+    bool closer_is_newest = members[report.first + 1].query_id == report.newest_query;
+    return REPORT + (victim_returns || report.row_changes ? UNLIKELY : 0) +
+           (closer_is_newest ? 0 : CLOSER_IS_NOT_NEWEST);
+}
+
+/* Where the text ends, or has lost an awaited lock. */
+static bool is_at_a_cut(const dl_transaction *members, size_t count, size_t at)
+{
+    return at + 1 == count || members[at].waits == NULL || members[at + 1].waits == NULL ||
+           (at > 0 && members[at - 1].waits == NULL);
+}
+
+static void prefer(step *best, int64_t cost, size_t report_end)
+{
+    if (cost >= best->cost)
+        return;
+    best->cost = cost;
+    best->has_report = true;
+    best->report_end = report_end;
 }
 
 /* Sets the best split from member `first` on, given those from every later member. */
@@ -48,29 +115,26 @@ static void choose(const dl_transaction *members, size_t count, size_t first, bo
                    step *steps)
 {
     step *best = &steps[first];
-    best->cost = steps[first + 1].cost + LEFT_OVER;
+    best->cost = steps[first + 1].cost +
+                 (is_at_a_cut(members, count, first) ? LEFT_OVER_AT_A_CUT : LEFT_OVER);
+    best->has_report = steps[first + 1].has_report;
     best->report_end = first;
     /* The old layout prints two members, and nothing of what the first holds. */
     bool old_layout = members[first].printed.count == 0;
     size_t limit = dl_min(count, first + (old_layout ? 2 : LONGEST_CYCLE));
-    int64_t lightest = INT64_MAX;
-    bool victim_gone = false;
+    candidate report = {first, first, members[first].query_id};
     for (size_t last = first; last < limit; last++) {
-        int64_t weight = dl_weight(&members[last]);
-        if (weight <= lightest)
-            victim_gone =
-                (weight == lightest && victim_gone) || steps[last].returns_at > last + LOOK_AHEAD;
-        lightest = weight < lightest ? weight : lightest;
         limit = dl_min(limit, steps[last].returns_at);
-        int64_t cost = steps[last + 1].cost + REPORT + (victim_gone ? 0 : VICTIM_RETURNS);
-        if (last > first && cost < best->cost &&
-            (old_layout || waits_for(&members[last], &members[first]))) {
-            best->cost = cost;
-            best->report_end = last + 1;
+        if (last > first)
+            extend(&report, members, steps, last);
+        if (last > first && (old_layout || waits_for(&members[last], &members[first]))) {
+            candidate closed = report;
+            closed.row_changes |= !old_layout && row_changes(&members[last], &members[first]);
+            prefer(best, steps[last + 1].cost + cost_of(closed, members, steps), last + 1);
         }
         /* The rest of this report may be still to come. */
-        if (may_go_on && last + 2 >= count && best->cost > 0)
-            *best = (step){best->returns_at, best->links, 0, SIZE_MAX};
+        if (may_go_on && last + 2 >= count)
+            prefer(best, 0, SIZE_MAX);
         if (!steps[last].links)
             break;
     }
@@ -154,8 +218,8 @@ size_t dl_finish_headless(dl_arena *arena, dl_draft *draft, dl_ending ending, dl
     size_t settled = may_go_on ? settled_members(members, steps, count, ending) : count;
     for (size_t first = 0, end; first < count; first = end) {
         end = steps[first].report_end;
-        bool only_left_overs = steps[first].cost >= (int64_t)(count - first) * LEFT_OVER;
-        if (dl_max(end, first + 1) > settled || (only_left_overs && ending != DL_INPUT_ENDS))
+        if (dl_max(end, first + 1) > settled ||
+            (!steps[first].has_report && ending != DL_INPUT_ENDS))
             return draft->places.items[first].start;
         if (end == first)
             end = add_left_over(arena, draft, steps, first, batch);
