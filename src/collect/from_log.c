@@ -17,6 +17,7 @@ enum { ENOUGH_TO_JUDGE = 4096, MOST_WARNINGS = 10 };
 /* One reading of the log, from the mark to its end. */
 typedef struct {
     dl_log_reader *reader;
+    int64_t began; /* the log is read as it was then, however long that takes */
     dl_tail tail;
     dl_arena arena, scratch; /* for a batch, and for one deadlock */
     size_t consumed;         /* of the batch's text */
@@ -133,7 +134,7 @@ static bool take_last(pass *p, dl_error *err)
 {
     const dl_route *route = &p->tail.route;
     bool quiet = route->volumes.count == 0 ||
-                 dl_wall_time() - dl_modified(&DL_LAST(route->volumes)->file) >= QUIET;
+                 p->began - dl_modified(&DL_LAST(route->volumes)->file) >= QUIET;
     dl_batch batch = {0};
     dl_str text = dl_tail_text(&p->tail);
     size_t done = dl_read_text(&p->arena, text, ending_of(text), &batch);
@@ -218,7 +219,7 @@ static bool read_once(dl_log_reader *reader, dl_map *seen_whole, bool *again, dl
 {
     dl_journal *journal = reader->journal;
     const dl_series *log = &journal->job->log;
-    pass p = {reader, .input.name = log->path, .seen_whole = seen_whole};
+    pass p = {reader, dl_wall_time(), .input.name = log->path, .seen_whole = seen_whole};
     bool ok = dl_tail_open(&p.tail, log, &journal->state.log, reader->held, err) &&
               check_exists(&p.tail.route, log->path, err);
     if (ok) {
