@@ -49,7 +49,9 @@ def test_a_storm_with_fifty_kills_and_both_rotations(deadlens, new_server, tmp_p
             if kill % 10 == 3:
                 rotate(server.error_log)
                 time.sleep(rng.random() / 20)
-                server.sql("FLUSH ERROR LOGS")
+                # A server drops parts of the lines that it prints while it reopens its log.
+                with storm.held():
+                    server.sql("FLUSH ERROR LOGS")
             if kill % 10 == 8:
                 # The server is held still, mid-report or not, so that the rotation drops nothing.
                 with stopped(server.process):

@@ -4,7 +4,8 @@ import random
 import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Callable, Iterable
+from contextlib import contextmanager
+from typing import Callable, Iterable, Iterator
 
 import pymysql
 
@@ -49,6 +50,8 @@ class Storm:
         self.seconds = 0.0
         self._counting = threading.Lock()
         self._stopping = threading.Event()
+        self._holding = threading.Event()
+        self._gate = threading.Barrier(connections + 1, timeout=120)
         self._pool = ThreadPoolExecutor(connections)
         self._clients: list[Future[None]] = []
 
@@ -75,9 +78,23 @@ class Storm:
 
         wait_until(enough_or_broken, f"{count} deadlocks", timeout)
 
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """No transaction is open during the `with` block, so no report is being written."""
+        self._holding.set()
+        self._gate.wait()
+        try:
+            yield
+        finally:
+            self._holding.clear()
+            self._gate.wait()
+
     def _client(self, rng: random.Random) -> None:
         with self.server.connect(self.schema, autocommit=False) as connection:
             while not self._stopping.wait(self.pause):
+                if self._holding.is_set():
+                    self._gate.wait()
+                    self._gate.wait()
                 try:
                     for statement in self.workload(rng):
                         query(connection, statement)
