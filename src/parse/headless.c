@@ -36,7 +36,8 @@ static bool waits_for(const dl_transaction *waiter, const dl_transaction *holder
  * prints no bytes where the page is busy. */
 static bool row_changes(const dl_transaction *waiter, const dl_transaction *holder)
 {
-    const dl_record *held = dl_covered_record(holder->printed.items, waiter->waits);
+    const dl_record *held =
+        holder->printed.count > 0 ? dl_covered_record(holder->printed.items, waiter->waits) : NULL;
     if (held == NULL)
         return false;
     dl_str wanted = waiter->waits->records.items[0].dump;
@@ -75,7 +76,7 @@ typedef struct {
 
 /* The lightest is the victim. The server prints the member that closed the cycle second, and a tie
  * goes against that one, then against the first, and then against the last. */
-static void extend(candidate *report, const dl_transaction *members, const step *steps, size_t last)
+static void extend(candidate *report, const dl_transaction *members, size_t last)
 {
     int64_t weight = dl_weight(&members[last]), least = dl_weight(&members[report->victim]);
     size_t closer = report->first + 1;
@@ -83,15 +84,16 @@ static void extend(candidate *report, const dl_transaction *members, const step 
         report->victim = last;
     if (members[last].query_id > report->newest_query)
         report->newest_query = members[last].query_id;
-    report->row_changes |= steps[last - 1].row_changes;
 }
 
-static int64_t cost_of(candidate report, const dl_transaction *members, const step *steps)
+/* If `last` is the member that waits for the first. */
+static int64_t cost_of(const candidate *report, const dl_transaction *members, const step *steps,
+                       size_t last)
 {
-    bool victim_returns = steps[report.victim].returns_at <= report.victim + LOOK_AHEAD;
-    bool closer_is_newest = members[report.first + 1].query_id == report.newest_query;
-    return REPORT + (victim_returns || report.row_changes ? UNLIKELY : 0) +
-           (closer_is_newest ? 0 : CLOSER_IS_NOT_NEWEST);
+    bool unlikely = steps[report->victim].returns_at <= report->victim + LOOK_AHEAD ||
+                    report->row_changes || row_changes(&members[last], &members[report->first]);
+    bool closer_is_newest = members[report->first + 1].query_id == report->newest_query;
+    return REPORT + (unlikely ? UNLIKELY : 0) + (closer_is_newest ? 0 : CLOSER_IS_NOT_NEWEST);
 }
 
 /* Where the text ends, or has lost an awaited lock. */
@@ -125,18 +127,15 @@ static void choose(const dl_transaction *members, size_t count, size_t first, bo
     candidate report = {first, first, members[first].query_id};
     for (size_t last = first; last < limit; last++) {
         limit = dl_min(limit, steps[last].returns_at);
-        if (last > first)
-            extend(&report, members, steps, last);
-        if (last > first && (old_layout || waits_for(&members[last], &members[first]))) {
-            candidate closed = report;
-            closed.row_changes |= !old_layout && row_changes(&members[last], &members[first]);
-            prefer(best, steps[last + 1].cost + cost_of(closed, members, steps), last + 1);
-        }
+        extend(&report, members, last);
+        if (last > first && (old_layout || waits_for(&members[last], &members[first])))
+            prefer(best, steps[last + 1].cost + cost_of(&report, members, steps, last), last + 1);
         /* The rest of this report may be still to come. */
         if (may_go_on && last + 2 >= count)
             prefer(best, 0, SIZE_MAX);
         if (!steps[last].links)
             break;
+        report.row_changes |= steps[last].row_changes;
     }
 }
 
