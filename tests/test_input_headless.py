@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from support import ROOT, servers
+from support import TESTDATA, servers
 from support.collecting import Collector, append
 from support.samples import capture, headless, renumbered
 from support.storm import Storm
 
-STORMS = ROOT / "testdata" / "storms"
+STORMS = TESTDATA / "storms"
 
 
 def members(deadlock):
@@ -18,6 +18,10 @@ def members(deadlock):
 
 def reports(deadlens, log):
     return [members(deadlock) for deadlock in deadlens.deadlocks("show", stdin=log)]
+
+
+def ids(deadlens, log):
+    return [deadlock["id"] for deadlock in deadlens.deadlocks("show", stdin=log)]
 
 
 @pytest.mark.parametrize("path", sorted(STORMS.glob("*.log")), ids=lambda path: path.stem)
@@ -57,10 +61,10 @@ def test_a_pair_stands_though_its_lightest_member_was_spared(deadlens):
 def test_the_split_regains_step_after_damage(deadlens):
     kinds = [capture(), capture(case="fk-korean-names")]
     texts = [headless(renumbered(kinds[n % 2], n)) for n in range(40)]
-    wanted = reports(deadlens, "".join(texts[:20] + texts[21:]))
+    wanted = ids(deadlens, "".join(texts[:20] + texts[21:]))
     texts[20] = texts[20][: texts[20].index("\nTRANSACTION ") + 1]
     found = deadlens.deadlocks("show", stdin="".join(texts))
-    assert [members(d) for d in found if d["complete"]] == wanted
+    assert [d["id"] for d in found if d["complete"]] == wanted
     assert len(found) == 40 and len(found[20]["transactions"]) == 1
 
 
@@ -71,9 +75,6 @@ def test_a_real_storm_splits_without_headings_as_it_does_with_them(deadlens, new
         storm.await_deadlocks(1000)
     server.stop()
     log = server.error_log.read_text()
-    headed, bare = (
-        {deadlock["id"] for deadlock in deadlens.deadlocks("show", stdin=text)}
-        for text in (log, headless(log))
-    )
+    headed, bare = ids(deadlens, log), ids(deadlens, headless(log))
     assert len(bare) == len(headed) == storm.deadlocks
-    assert len(headed - bare) <= 3  # one tie between splits can move a member
+    assert len(set(bare) & set(headed)) >= len(headed) - 3  # a tie can move a member

@@ -2,9 +2,9 @@
 
 import re
 
-from . import ROOT
+from . import TESTDATA
 
-LAB = ROOT / "testdata" / "lab"
+LAB = TESTDATA / "lab"
 
 
 def capture(
